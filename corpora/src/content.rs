@@ -1,5 +1,6 @@
 //! A file's bytes, wherever they are kept, behind one cursor.
 
+use crate::formats::wire::Wire;
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -38,6 +39,11 @@ impl Content {
     #[inline]
     pub fn open(&self) -> Cursor<'_> {
         Cursor { content: self, position: 0, disk: None }
+    }
+
+    /// For decoding it from its start.
+    pub fn wire(&self) -> Wire<Cursor<'_>> {
+        Wire::new(self.open(), 0, self.len())
     }
 
     /// At most `length` bytes from `start`.

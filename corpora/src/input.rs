@@ -1,6 +1,6 @@
 //! What a subject is given to read.
 
-use crate::{Content, Format};
+use crate::{Compression, Content, Format};
 use splitcheck_oracles::{Options, Plan, Record};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +66,21 @@ impl Input {
     pub fn with_plans(mut self, plans: impl IntoIterator<Item = Plan>) -> Self {
         self.plans.extend(plans);
         self
+    }
+
+    /// Whether some file is compressed as a whole.
+    pub fn is_compressed(&self) -> bool {
+        self.files.iter().any(|file| self.format.compression(&file.name) != Compression::None)
+    }
+
+    /// Whether it is one file that is mostly holes.
+    pub fn is_sparse(&self) -> bool {
+        matches!(self.files[0].content, Content::Sparse { .. })
+    }
+
+    /// Whether its lines lie in the files as they are.
+    pub fn is_plain_lines(&self) -> bool {
+        self.format == Format::Lines && !self.is_compressed()
     }
 
     /// The size of all its files together.

@@ -37,6 +37,11 @@ pub fn delimiter(options: &Options) -> io::Result<Option<&[u8]>> {
     }
 }
 
+/// A line this long or longer, with its terminator, is passed over.
+pub fn max_line_length(options: &Options) -> io::Result<u64> {
+    Ok(number(options, MAX_LINE_LENGTH)?.unwrap_or(u64::MAX))
+}
+
 /// A numeric option, if it is set.
 pub fn number(options: &Options, key: &str) -> io::Result<Option<u64>> {
     let parse = |text: &String| text.trim().parse().map_err(|_| invalid(key, text, "a whole number"));

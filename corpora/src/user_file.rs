@@ -1,6 +1,6 @@
 //! A user's own files as inputs.
 
-use crate::formats::{avro, sequencefile};
+use crate::formats::{OTHER_CODECS, avro, sequencefile};
 use crate::{Compression, Content, File, Format, Input, options};
 use splitcheck_oracles::Options;
 use splitcheck_oracles::text::slug;
@@ -11,8 +11,6 @@ use std::path::Path;
 const MAX_IN_MEMORY: u64 = 16 << 20;
 /// How much of a file is searched for a NUL, which shows that it is not text.
 const SNIFFED_BYTES: u64 = 8192;
-/// Hadoop's codecs for whole files that are not decoded here.
-const OTHER_CODECS: [&str; 5] = ["snappy", "lz4", "zst", "deflate", "lzo"];
 
 /// What [`options::FORMAT`] can say.
 const FORMATS: [(&str, Format); 9] = [

@@ -57,12 +57,14 @@ use driver::{Job, Pace, Request, Settings, Staged, Target};
 /// What the command line is built from. It is not part of the library's stable interface.
 #[doc(hidden)]
 pub mod driver {
-    pub use crate::builtin::{KNOWN_BUGS, KnownBug, ownership};
+    pub use crate::builtin::{KNOWN_BUGS, KnownBug};
     pub use crate::compare::compare;
     pub use crate::external::run_tool;
-    pub use crate::gate::{DEFAULT_FOLDER, Gate, Replay, Replayed, Snapshot, accept, write_atomically};
+    pub use crate::gate::{
+        DEFAULT_FOLDER, Gate, Replay, Replayed, Snapshot, accept, accepted_in, is_pin, pending_in, write_atomically,
+    };
     pub use crate::interrupt::request as interrupt;
-    pub use crate::run::{Request, Run, Target, merge, open};
+    pub use crate::run::{Request, Run, Target, is_hadoop, merge, open, ownership};
     pub use crate::settings::Settings;
     pub use crate::subject::{Job, Pace, Staged};
 }

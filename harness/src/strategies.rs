@@ -15,7 +15,7 @@ use crate::{Error, Input, Overrides, Plan, Staged, Subject};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use splitcheck_corpora::formats::bzip2;
-use splitcheck_corpora::{Case, Content, Format};
+use splitcheck_corpora::{Case, Format};
 use splitcheck_oracles::Injection;
 
 /// The cases of a corpus at any seed. They shrink towards its first case and seed 0.
@@ -27,7 +27,7 @@ pub fn case(corpus: &str) -> Result<impl Strategy<Value = Case> + use<>, Error> 
 /// The inputs of those cases, apart from the sparse ones, which only a [`crate::Check`] can read.
 pub fn input(corpus: &str) -> Result<impl Strategy<Value = Input> + use<>, Error> {
     let picked = (case(corpus)?, any::<Index>()).prop_map(|(case, index)| index.get(&case.inputs()).clone());
-    Ok(picked.prop_filter("sparse", |input| !matches!(input.files[0].content, Content::Sparse { .. })))
+    Ok(picked.prop_filter("sparse", |input| !input.is_sparse()))
 }
 
 fn lines() -> impl Strategy<Value = Vec<u8>> {

@@ -33,6 +33,13 @@ pub enum Anomaly {
     Crash,
 }
 
+impl Anomaly {
+    /// Whether meeting it costs a timeout or a new process.
+    pub fn is_hang_or_crash(self) -> bool {
+        matches!(self, Self::Hang | Self::Crash)
+    }
+}
+
 impl fmt::Display for Anomaly {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(match self {
@@ -67,5 +74,13 @@ impl Failure {
     /// A failure of the given kind.
     pub fn new(anomaly: Anomaly, class: impl Into<String>, message: impl Into<String>) -> Self {
         Self { anomaly, class: class.into(), message: message.into() }
+    }
+
+    /// The class and the message, cut short, since a message can be a whole stack trace.
+    pub fn in_words(&self) -> String {
+        const MAX_CHARS: usize = 300;
+        let parts: Vec<_> = [&self.class[..], &self.message].into_iter().filter(|part| !part.is_empty()).collect();
+        let words = parts.join(": ");
+        words.char_indices().nth(MAX_CHARS).map_or(words.clone(), |(end, _)| format!("{}...", &words[..end]))
     }
 }

@@ -32,6 +32,29 @@ pub struct Diff {
     pub read: Vec<Mark>,
 }
 
+impl Diff {
+    /// How many expected records come before the place of the record read at `index`.
+    pub fn expected_before(&self, index: usize) -> usize {
+        let paired = self.read[..index].iter().filter(|mark| is_paired_read(mark)).count();
+        after_nth(&self.expected, paired, |mark| *mark != Mark::Lost)
+    }
+
+    /// How many records read come before the place of the expected record at `index`.
+    pub fn read_before(&self, index: usize) -> usize {
+        let paired = self.expected[..index].iter().filter(|mark| **mark != Mark::Lost).count();
+        after_nth(&self.read, paired, is_paired_read)
+    }
+}
+
+fn is_paired_read(mark: &Mark) -> bool {
+    matches!(mark, Mark::Right | Mark::Moved)
+}
+
+/// The index after the first `count` marks that `counts` picks.
+fn after_nth(marks: &[Mark], count: usize, counts: impl Fn(&Mark) -> bool) -> usize {
+    marks.iter().zip(1..).filter(|(mark, _)| counts(mark)).take(count).last().map_or(0, |(_, after)| after)
+}
+
 /// Compares bytes, counts and order, never sets: real files repeat records.
 pub fn diff(expected: &[Print], read: &[Print], rules: Rules) -> Option<Diff> {
     let identities = |prints: &[Print], rules| prints.iter().map(|print| print.identity(rules)).collect::<Vec<_>>();

@@ -78,6 +78,16 @@ pub enum Plan {
     },
 }
 
+impl Plan {
+    /// Its cuts, if it is made by hand.
+    pub fn cuts(&self) -> &[u64] {
+        match self {
+            Self::Bounds(bounds) => bounds.get(1..bounds.len().saturating_sub(1)).unwrap_or_default(),
+            _ => &[],
+        }
+    }
+}
+
 /// Conditions that real storage and real settings impose on a reader. The default imposes none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

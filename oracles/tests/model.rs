@@ -266,3 +266,11 @@ fn ranges_flaws_and_injections() {
     assert_eq!(coverage_flaw(ranges, 9).unwrap().to_string(), "no split covers [5,9)");
     assert!(Injection::default().is_none() && !Injection { buffer: Some(1), short_reads: None }.is_none());
 }
+
+#[test]
+fn a_place_among_the_records_read_maps_to_one_among_those_expected() {
+    let of = |values: &[u8]| values.iter().map(|value| Print::of(Key::None, &[*value])).collect::<Vec<_>>();
+    let diff = diff(&of(b"abcde"), &of(b"aXYcde"), Rules::STRICT).unwrap();
+    assert_eq!([0, 1, 3, 4, 6].map(|index| diff.expected_before(index)), [0, 1, 1, 3, 5]);
+    assert_eq!([0, 1, 2, 3, 5].map(|index| diff.read_before(index)), [0, 1, 1, 4, 6]);
+}

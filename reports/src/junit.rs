@@ -1,7 +1,7 @@
 //! JUnit XML, for the test tab of a CI system: a suite for each subject and a test for each row.
 
 use crate::text::{self, Style};
-use crate::{story, summary};
+use crate::{closing, story};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use splitcheck_oracles::text::{counted, printable, slug};
 use splitcheck_oracles::{Finding, Outcome, Results, Row, Status, Verdict};
@@ -42,7 +42,7 @@ pub fn report(results: &Results) -> String {
         );
     }
     if results.interrupted || (results.results.is_empty() && results.outcome() == Outcome::Unchecked) {
-        let status = failed(NonSuccessKind::Error, "inconclusive", &summary::conclusion(results).1, "");
+        let status = failed(NonSuccessKind::Error, "inconclusive", &closing::conclusion(results).1, "");
         add("splitcheck", "run", TestCase::new("finished", status));
     }
 

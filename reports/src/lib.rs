@@ -2,6 +2,7 @@
 //!
 //! `story` and `summary` choose the words once; each format only lays them out.
 
+mod closing;
 mod format;
 #[cfg(feature = "html")]
 pub mod html;

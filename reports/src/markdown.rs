@@ -2,8 +2,9 @@
 //!
 //! Other people's text goes only in code, where no markup, link or mention is recognised.
 
+use crate::closing;
 use crate::story;
-use crate::summary::{self, Summary, Table};
+use crate::summary::{Summary, Table};
 use crate::text::{self, Style};
 use splitcheck_oracles::text::grouped;
 use splitcheck_oracles::{Results, Status};
@@ -13,7 +14,7 @@ const MOST_BYTES: usize = 60_000;
 
 pub fn report(results: &Results) -> String {
     let style = Style::default();
-    let (verdict, sentence) = summary::conclusion(results);
+    let (verdict, sentence) = closing::conclusion(results);
     let mut page = format!("## splitcheck\n\n**{verdict}**: {}\n", inline(&sentence));
     let mut findings: Vec<_> = results.findings.iter().collect();
     findings.sort_by_key(|finding| finding.status == Status::Known);
@@ -32,7 +33,7 @@ pub fn report(results: &Results) -> String {
     let differences = results.differences.iter();
     let differences =
         differences.map(|each| section(&story::difference_headline(each), &text::difference_body(each, style)));
-    let notes = summary::notes(results);
+    let notes = closing::notes(results);
     let notes = notes.iter().map(|note| format!("- {}\n", inline(note)));
 
     let mut left_out = 0;

@@ -1,13 +1,10 @@
 //! The words in which every format tells a finding or a difference. All that leaves here is printable.
 
-use splitcheck_oracles::text::{counted, grouped, printable};
+use splitcheck_oracles::text::{counted, escape, grouped, printable};
 use splitcheck_oracles::{Difference, DifferenceKind, Failure, Finding, Mark, Read, Status, Stretch, Witness};
 
 /// A one-word label, and what it says.
 pub type Fact = (&'static str, String);
-
-/// A subject's message can be a whole stack trace. The JSON report keeps all of it.
-const LONGEST_MESSAGE: usize = 400;
 
 /// `duplicated: 1 record is read twice`.
 pub fn headline(finding: &Finding) -> String {
@@ -26,7 +23,17 @@ pub fn culprit(subject: &str, reader: &str) -> String {
     printable(&joined([subject, reader], ", "))
 }
 
-pub fn finding_facts(finding: &Finding) -> Vec<Fact> {
+pub struct Facts {
+    /// The input, and how it is cut and read.
+    pub setting: Vec<Fact>,
+    /// What went wrong, and where.
+    pub fault: Vec<Fact>,
+    /// The failure before it was shrunk.
+    pub before: Option<Fact>,
+    pub remarks: Vec<Fact>,
+}
+
+pub fn finding_facts(finding: &Finding) -> Facts {
     let Finding { witness, original, case, .. } = finding;
     let file = format!("{}, {} {case}", file(witness), if original.is_some() { "shrunk from" } else { "from" });
     let splits = match (&finding.split_setting, finding.split_size) {
@@ -36,18 +43,25 @@ pub fn finding_facts(finding: &Finding) -> Vec<Fact> {
         (None, None) if finding.status == Status::Fixed => ranges(witness),
         (None, None) => joined([&ranges(witness), "no split size reaches this"], "; "),
     };
-    let mut facts = facts(witness, file, splits);
-    facts.extend(original.iter().map(|original| ("before", printable(&in_one_line(original)))));
-    if finding.failing_plans > 0 {
-        facts.push(("seen", format!("in {}", counted(finding.failing_plans, "plan"))));
+    let failed = witness.reads.iter().find_map(|read| read.failure.as_ref());
+    let untold = failed.filter(|failure| !witness.record.contains(&printable(&failure.in_words())));
+    let error = untold.map(Failure::in_words).unwrap_or_default();
+    let notes = finding.notes.iter().map(|note| ("note", note.clone()));
+    Facts {
+        setting: told([("file", file), ("splits", splits), ("needs", needs(witness))]),
+        fault: told([("record", witness.record.clone()), ("error", error), ("cut", cut(witness))]),
+        before: original.as_ref().map(|original| ("before", in_one_line(original))),
+        remarks: told(seen(finding.failing_plans).into_iter().chain(notes)),
     }
-    facts.extend(finding.notes.iter().map(|note| ("note", printable(note))));
-    facts
+}
+
+fn seen(plans: u64) -> Option<Fact> {
+    (plans > 0).then(|| ("seen", format!("in {}", counted(plans, "plan"))))
 }
 
 /// The input and the plan, which both sides of a difference share.
 pub fn difference_facts(difference: &Difference) -> Vec<Fact> {
-    let mut facts = match difference.sides.first() {
+    let facts = match difference.sides.first() {
         Some((_, witness)) => vec![
             ("file", format!("{}, from {}", file(witness), difference.case)),
             ("splits", witness.split_size.map_or_else(|| ranges(witness), |size| format!("split size {size}"))),
@@ -56,10 +70,7 @@ pub fn difference_facts(difference: &Difference) -> Vec<Fact> {
         ],
         None => vec![("case", difference.case.clone())],
     };
-    if difference.plans > 0 {
-        facts.push(("seen", format!("in {}", counted(difference.plans, "plan"))));
-    }
-    told(facts)
+    told(facts.into_iter().chain(seen(difference.plans)))
 }
 
 pub fn difference_headline(difference: &Difference) -> String {
@@ -72,20 +83,7 @@ pub fn difference_headline(difference: &Difference) -> String {
     format!("{kind}: {}", printable(&difference.summary))
 }
 
-fn facts(witness: &Witness, file: String, splits: String) -> Vec<Fact> {
-    let failed = witness.reads.iter().find_map(|read| read.failure.as_ref());
-    let untold = failed.filter(|failure| !witness.record.contains(&printable(&failure.message)));
-    told(vec![
-        ("file", file),
-        ("splits", splits),
-        ("needs", needs(witness)),
-        ("record", witness.record.clone()),
-        ("error", untold.map(failure).unwrap_or_default()),
-        ("cut", cut(witness)),
-    ])
-}
-
-fn told(facts: Vec<Fact>) -> Vec<Fact> {
+fn told(facts: impl IntoIterator<Item = Fact>) -> Vec<Fact> {
     facts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| (label, printable(&text))).collect()
 }
 
@@ -108,7 +106,11 @@ fn ranges(witness: &Witness) -> String {
 
 /// The options and the injection without which the failure may not show.
 fn needs(witness: &Witness) -> String {
-    let options = witness.options.iter().map(|(key, value)| format!("{key}={value}"));
+    // As a shell takes it, since `-D` reads a backslash as itself.
+    let options = witness.options.iter().map(|(key, value)| match value.contains(char::is_control) {
+        true => format!("{key}=$'{}'", escape(value.as_bytes())),
+        false => format!("{key}={value}"),
+    });
     let bytes = |size: u32| counted(size.into(), "byte");
     let short_reads = witness.injection.short_reads.map(|size| format!("short reads of at most {}", bytes(size)));
     let buffer = witness.injection.buffer.map(|size| format!("a buffer of {}", bytes(size)));
@@ -120,14 +122,6 @@ pub fn in_one_line(witness: &Witness) -> String {
     let cut = witness.cut.map(|cut| format!(" at cut {cut}")).unwrap_or_default();
     let size = witness.split_size.map(|size| format!(", split size {size}")).unwrap_or_default();
     printable(&format!("{}{cut}{size}, in {}", witness.summary, counted(witness.input_bytes, "byte")))
-}
-
-pub fn failure(failure: &Failure) -> String {
-    let mut message: String = failure.message.chars().take(LONGEST_MESSAGE).collect();
-    if message.len() < failure.message.len() {
-        message.push_str("...");
-    }
-    printable(&joined([&failure.class, &message], ": "))
 }
 
 /// What became of a record, unless it was read rightly.
@@ -163,7 +157,9 @@ pub fn returned(read: &Read) -> String {
     };
     let records = joined([&stretches(&read.records), &rest], ", ");
     match &read.failure {
-        Some(failed) => joined([&records, &format!("{}: {}", failed.anomaly, failure(failed))], ", then "),
+        Some(failed) => {
+            joined([&records, &format!("{}: {}", failed.anomaly, printable(&failed.in_words()))], ", then ")
+        }
         None if records.is_empty() => "nothing".to_string(),
         None => records,
     }

@@ -50,8 +50,8 @@ def run_shard(shard: str, arguments: list[str], given: Files) -> Files:
         # Spark tries a failed task again, which is of use only if the check did not end by itself.
         if ended.returncode not in (0, 1, 2):
             raise RuntimeError(f"shard {shard} ended with {ended.returncode}: {ended.stderr[-500:]!r}")
-        made = {name: content for name, content in read(folder).items() if name not in given}
-        return {**made, "stderr": ended.stderr}
+        left = {name: content for name, content in read(folder).items() if not name.endswith(".snap")}
+        return {**left, "stderr": ended.stderr}
 
 
 def main() -> None:

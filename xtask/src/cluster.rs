@@ -4,7 +4,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use splitcheck::driver::{self, write_atomically};
-use splitcheck::oracles::{Results, Shard};
+use splitcheck::oracles::{Finding, Results, Shard};
 use splitcheck::reports::json;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -31,7 +31,7 @@ pub struct Cluster {
 
 impl Cluster {
     /// The merged results, or `None` if this process is to do the work. Each task is sent the
-    /// configuration file and the accepted snapshots.
+    /// configuration file and the snapshots.
     pub fn run(&self, config: &Path, snapshots: &Path) -> Result<Option<Results>> {
         let (Some(master), None) = (&self.spark_master, self.spark_task) else { return Ok(None) };
         let scratch = tempfile::Builder::new().prefix("splitcheck-").tempdir().context("cannot make a folder")?;
@@ -41,23 +41,7 @@ impl Cluster {
             (1..=self.shards).map(|index| Returned::read(scratch.path(), index)).collect::<Result<Vec<_>>>()?;
         let named = shards.iter().zip(1..).map(|(shard, index)| (format!("shard {index}"), shard.results.clone()));
         let whole = driver::merge(named.collect())?;
-        for finding in &whole.findings {
-            let Some(path) = finding.snapshot.as_deref().map(Path::new) else { continue };
-            let has_it = |shard: &&Returned| {
-                shard
-                    .results
-                    .findings
-                    .iter()
-                    .any(|own| own.snapshot == finding.snapshot && own.witness == finding.witness)
-            };
-            // The path is the cluster's word, so it is followed only into the snapshot folder.
-            if let (Some(shard), Some(name)) = (shards.iter().find(has_it), path.file_name())
-                && path.extension().is_some_and(|extension| extension == "new")
-            {
-                let path = snapshots.join(name);
-                write_atomically(&path, &fs::read(shard.folder.join(&path)).context("a snapshot did not come back")?)?;
-            }
-        }
+        bring_back(&whole, &shards, snapshots)?;
         Ok(Some(whole))
     }
 
@@ -82,15 +66,40 @@ impl Cluster {
     }
 }
 
+/// Leaves the pending snapshots that one whole run would have left.
+fn bring_back(whole: &Results, shards: &[Returned], snapshots: &Path) -> Result<()> {
+    for path in driver::pending_in(snapshots)? {
+        if shards.iter().any(|shard| !shard.folder.join(&path).exists()) {
+            fs::remove_file(&path).with_context(|| path.display().to_string())?;
+        }
+    }
+    for shard in shards {
+        let leads = |own: &&Finding| {
+            whole.findings.iter().any(|finding| own.snapshot == finding.snapshot && own.witness == finding.witness)
+        };
+        let leading: Vec<_> = shard.results.findings.iter().filter(leads).flat_map(|own| &own.snapshot).collect();
+        for made in driver::pending_in(&shard.folder.join(snapshots))? {
+            let path = snapshots.join(made.file_name().unwrap_or_default());
+            let sent = fs::read(shard.folder.join("../../in").join(&path)).ok();
+            let text = fs::read(&made).context("a snapshot did not come back")?;
+            if (driver::is_pin(&path) && sent.as_ref() != Some(&text))
+                || leading.iter().any(|own| Path::new(own) == path)
+            {
+                write_atomically(&path, &text)?;
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Lays out what `cluster.py` expects. Files keep their relative paths, so that arguments still hold.
 fn pack(folder: &Path, config: &Path, snapshots: &Path) -> Result<()> {
     for path in [config, snapshots] {
         let is_inside = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         ensure!(is_inside, "with --spark-master, give {} as a path under the current folder", path.display());
     }
-    let listed = fs::read_dir(snapshots).into_iter().flatten().flatten().map(|entry| entry.path());
-    let accepted = listed.filter(|path| path.extension().is_some_and(|extension| extension == "snap"));
-    for path in accepted.chain(config.exists().then(|| config.into())) {
+    let sent = [driver::accepted_in(snapshots)?, driver::pending_in(snapshots)?].concat();
+    for path in sent.into_iter().chain(config.exists().then(|| config.into())) {
         write_atomically(
             &folder.join("in").join(&path),
             &fs::read(&path).with_context(|| path.display().to_string())?,

@@ -54,6 +54,11 @@ impl Config {
         Ok(Self { path: Some(path.into()), folder: (folder != Path::new("")).then(|| folder.into()), ..config })
     }
 
+    /// What a name stands for. Any other name stands for itself.
+    pub fn spec<'a>(&'a self, name: &'a str) -> &'a str {
+        self.subjects.get(name).and_then(|flags| flags.subject.as_deref()).unwrap_or(name)
+    }
+
     pub fn snapshots(&self, given: Option<&Path>) -> PathBuf {
         given.or(self.snapshots.as_deref()).unwrap_or(Path::new(DEFAULT_FOLDER)).into()
     }

@@ -83,7 +83,7 @@ pub struct Flags {
 }
 
 /// The flags of every command that runs a subject.
-#[derive(Args, Debug)]
+#[derive(Args, Clone, Debug)]
 pub struct Common {
     #[command(flatten)]
     pub flags: Flags,
@@ -116,11 +116,7 @@ impl Common {
         };
         let place = self.config.iter().flat_map(|path| ["--config".into(), path.to_string_lossy().into()]).collect();
         let flags = self.flags.clone().over(named.clone());
-        let mut target = flags.open(
-            named.subject.as_deref().unwrap_or(name),
-            config.folder.clone(),
-            [vec![name.into()], place].concat(),
-        )?;
+        let mut target = flags.open(config.spec(name), config.folder.clone(), [vec![name.into()], place].concat())?;
         target.rename(name);
         Ok(target)
     }

@@ -155,6 +155,8 @@ fn loadtb_and_dumptb_match_hadoop_streaming() {
     fs::write(folder.path("out/_SUCCESS"), "").unwrap();
     fs::write(folder.path("out/.part-0.crc"), "crc\0").unwrap();
     assert_eq!(folder.feed("dumptb out", b"", 0).stdout, stream.repeat(2));
+    fs::write(folder.path("part-0.deflate"), "x").unwrap();
+    assert!(folder.error("dumptb part-0.deflate", b"").contains("compressed as .deflate is not decoded"));
 }
 
 #[test]

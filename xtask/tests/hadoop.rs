@@ -191,6 +191,7 @@ fn sound_formats_pass() {
     ] {
         project.expect(0, &format!("check hadoop:3.3.4 --input-format org.apache.hadoop.{api}"));
     }
+    project.expect(0, &format!("compare reference hadoop:3.3.4 --input-format {TEXT_INPUT_FORMAT} --corpus text/lf"));
     let jars = project.jars("3.3.4");
     project.expect(0, &format!("check hadoop --classpath classes:{jars} --input-format acme.Lines --corpus text/lf"));
 }
@@ -225,8 +226,24 @@ fn faulty_formats_fail_for_their_own_fault() {
     ] {
         let ran = project.check_format(1, &format!("acme.Faulty${class}"), &format!("--corpus {case}"));
         assert!(ran.findings.iter().any(|finding| finding["anomaly"] == anomaly), "{class}\n{}", ran.said);
-        assert_eq!(ran.said.contains("inherited"), class == "Inherits", "{class}\n{}", ran.said);
+        for (phrase, only_for) in
+            [("inherited", "Inherits"), ("(at Faulty.java:", "Throws"), ("job.maps=", "OldApiSkipsHeader")]
+        {
+            let said = ran.said.split_whitespace().collect::<Vec<_>>().join(" ");
+            assert!(said.contains(phrase) == (class == only_for) || anomaly == "crash", "{class}\n{}", ran.said);
+        }
     }
+}
+
+#[test]
+#[ignore = "needs a JDK and Maven"]
+fn a_finding_stays_known_though_the_writer_makes_other_bytes_each_time() {
+    let project = Project::with_formats();
+    let check =
+        |code| project.check_format(code, "acme.Faulty.RepeatsLineAtCut", "--output-format acme.Sound.WritesAtRandom");
+    check(1);
+    project.tool(Command::new(env!("CARGO_BIN_EXE_splitcheck")).arg("accept"));
+    assert!(check(0).said.contains("signature only"));
 }
 
 #[test]

@@ -139,7 +139,8 @@ fn full_blocks(random: &mut Random) -> Vec<Input> {
     (1..=9).map(full).collect()
 }
 
-/// The seed at which Hadoop's `TestTextInputFormat.testSplitableCodecs` failed.
+/// The seed at which Hadoop's `TestTextInputFormat.testSplitableCodecs` failed. It is the one seed that
+/// changes this case, and is met by naming it, not in a run over many seeds.
 const HISTORICAL_SEED: u64 = 1_313_094_493;
 
 fn hadoop_13270(random: &mut Random) -> Vec<Input> {
@@ -160,7 +161,7 @@ fn in_level_9(bytes: &[u8]) -> Input {
 }
 
 /// The line counts that Hadoop's test draws from `seed`, each with its three split counts.
-pub fn hadoop_test_draws(seed: u64) -> Vec<(u64, Vec<u64>)> {
+fn hadoop_test_draws(seed: u64) -> Vec<(u64, Vec<u64>)> {
     const MAX_LINES: u64 = 500_000;
     let mut random = JavaRandom::new(seed);
     let (mut draws, mut lines) = (Vec::new(), MAX_LINES / 2);

@@ -4,7 +4,7 @@ use super::lines::unique;
 use super::synced::{across_buffer_edges, near_misses, runs, stuttering_marker};
 use super::{Corpus, Generator};
 use crate::formats::sequencefile::{
-    CODECS, DEFAULT_BLOCK_SIZE, DEFAULT_SYNC_INTERVAL, ESCAPE, Header, MAGIC, Mode, SYNC_BYTES,
+    CODECS, DEFAULT_BLOCK_SIZE, DEFAULT_SYNC_INTERVAL, Header, MAGIC, Mode, SYNC_BYTES,
 };
 use crate::formats::wire::vlong;
 use crate::formats::writable::{self, BYTES, LONG, PACKAGE, TEXT};
@@ -84,7 +84,7 @@ fn sync_edges(random: &mut Random) -> Vec<Input> {
 
 fn near_miss(random: &mut Random) -> Vec<Input> {
     let header = Header::new(LONG, BYTES, Mode::None, stuttering_marker(random));
-    let mut payloads = near_misses(&[&ESCAPE[..], &header.marker].concat());
+    let mut payloads = near_misses(&header.sync());
     payloads.push([&MAGIC[..], &writable::text(TEXT.as_bytes())].concat());
     vec![in_runs(&header, &runs(random, &numbered(payloads)))]
 }

@@ -1,6 +1,7 @@
 //! An input taken apart into files, blocks and units, so that a shrinker can remove some and
 //! still get a valid input back.
 
+mod filler;
 mod simplify;
 mod take_apart;
 
@@ -98,6 +99,10 @@ impl Draft {
 }
 
 impl FileDraft {
+    fn records(&mut self) -> impl Iterator<Item = &mut Record> {
+        self.blocks.iter_mut().flat_map(|block| &mut block.records)
+    }
+
     fn encode(&self, format: Format) -> Vec<u8> {
         let records = || self.blocks.iter().map(|block| &block.records).collect::<Vec<_>>();
         let bytes = |blocks: &[Block]| blocks.iter().map(Block::joined).collect::<Vec<_>>();

@@ -3,7 +3,6 @@
 use super::{Block, FileDraft, Header};
 use crate::formats::container::Container;
 use crate::formats::rows::{Scanner, Syntax};
-use crate::formats::wire::Wire;
 use crate::formats::{avro, bzip2, decompressed, gzip, sequencefile};
 use crate::{Compression, Dialect, Facts, File, Format, Input, Visitor};
 use splitcheck_oracles::{Key, Landmark, LandmarkKind, Range, Record};
@@ -14,7 +13,7 @@ const MAX_BYTES: u64 = 64 << 20;
 
 impl FileDraft {
     pub(super) fn of(input: &Input, file: &File, keep: Range) -> io::Result<Option<Self>> {
-        let mut wire = Wire::new(file.content.open(), 0, file.content.len());
+        let mut wire = file.content.wire();
         let header = match input.format {
             Format::SequenceFile if !file.content.is_empty() => {
                 Header::Sequence(sequencefile::Header::read(&mut wire)?)
@@ -112,7 +111,8 @@ impl Gather {
             self.blocks.drain(..self.blocks.len() - 1);
             self.held = self.blocks[0].records.iter().map(cost).sum();
         }
-        self.done |= self.last_start.replace(start).is_some_and(|last| last >= self.keep.end) || self.held > MAX_BYTES;
+        self.done |= self.last_start.is_some_and(|last| last >= self.keep.end) || self.held > MAX_BYTES;
+        self.last_start = Some(start);
         if !self.done {
             self.blocks.push(Block::default());
             self.held += size_of::<Block>() as u64;

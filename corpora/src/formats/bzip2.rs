@@ -10,7 +10,7 @@ use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
 pub const BLOCK_MAGIC: u64 = 0x3141_5926_5359;
 const END_MAGIC: u64 = 0x1772_4538_5090;
-pub const MAGIC_BITS: u64 = 48;
+const MAGIC_BITS: u64 = 48;
 const CRC_BITS: u64 = 32;
 pub const HEADER_BYTES: u64 = 4;
 /// 900,000 symbols of at most 20 bits, and their tables.
@@ -74,7 +74,10 @@ pub fn find_marker(file: &mut (impl BufRead + Seek), from_bit: u64, before: u64)
             let plausible = MAY_END_MARKER[window as u8 as usize];
             window = window << 8 | u64::from(byte);
             offset += 1;
-            for shift in (0..if plausible { 8 } else { 0 }).rev() {
+            if !plausible {
+                continue;
+            }
+            for shift in (0..8).rev() {
                 let magic = window >> shift & ((1 << MAGIC_BITS) - 1);
                 if (magic == BLOCK_MAGIC || magic == END_MAGIC) && offset * 8 >= from_bit + MAGIC_BITS + shift {
                     let bit = offset * 8 - shift - MAGIC_BITS;
@@ -99,14 +102,7 @@ pub fn read_block(file: &mut (impl BufRead + Seek), bit: u64) -> io::Result<Opti
     let mut search_from = bit + MAGIC_BITS + CRC_BITS;
     for _ in 0..MAX_FALSE_MARKERS {
         let Some(next) = find_marker(file, search_from, bit / 8 + MAX_BLOCK_BYTES)? else { break };
-        // The library decodes only whole streams, so the block is wrapped as one of its own.
-        let mut stream = b"BZh9".to_vec();
-        stream.extend(aligned(file, bit, next.bit - bit)?);
-        let crc = u32::from_be_bytes(stream[10..14].try_into().expect("four bytes"));
-        let spare_bits = (bit.wrapping_sub(next.bit) % 8) as u32;
-        let last = stream.pop().expect("a block is not empty") >> spare_bits;
-        let ending = (u128::from(last) << 80 | u128::from(END_MAGIC) << CRC_BITS | u128::from(crc)) << spare_bits;
-        stream.extend(&ending.to_be_bytes()[5..]);
+        let (mut stream, crc) = as_stream(&aligned(file, bit, next.bit - bit)?, next.bit - bit);
         // Setting up for the largest blocks costs far more than decoding a tiny one.
         let levels: &[u8] = if stream.len() < 1000 { b"19" } else { b"9" };
         for level in levels {
@@ -119,6 +115,18 @@ pub fn read_block(file: &mut (impl BufRead + Seek), bit: u64) -> io::Result<Opti
         search_from = next.bit + 1;
     }
     Ok(None)
+}
+
+/// A block of `bits` bits as a stream of its own, since the library decodes only those, and its CRC.
+fn as_stream(block: &[u8], bits: u64) -> (Vec<u8>, u32) {
+    const TRAILER_BITS: u64 = MAGIC_BITS + CRC_BITS;
+    let crc = u32::from_be_bytes(*block[MAGIC_BITS as usize / 8..].first_chunk().expect("a block has a CRC"));
+    let (last, whole_bytes) = block.split_last().expect("a block is not empty");
+    // The trailer starts in the block's last byte. Of one block, the stream's CRC is the block's.
+    let spare_bits = bits.wrapping_neg() % 8;
+    let trailer = u128::from(END_MAGIC) << CRC_BITS | u128::from(crc);
+    let ending = ((u128::from(last >> spare_bits) << TRAILER_BITS | trailer) << spare_bits).to_be_bytes();
+    ([b"BZh9", whole_bytes, &ending[ending.len() - 1 - TRAILER_BITS as usize / 8..]].concat(), crc)
 }
 
 /// `bits` bits from `from_bit`, moved to start on a byte. Short if the file is.

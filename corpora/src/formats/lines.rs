@@ -6,6 +6,7 @@ use memchr::{memchr, memchr_iter, memchr2_iter, memmem};
 use splitcheck_oracles::text::counted;
 use splitcheck_oracles::{Key, Landmark, LandmarkKind, Options};
 use std::io::{self, BufRead};
+use std::ops::Range;
 
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
@@ -16,7 +17,7 @@ pub fn decode(
     visitor: &mut dyn Visitor,
 ) -> io::Result<Facts> {
     let delimiter = options::delimiter(options)?;
-    let max_length = options::number(options, options::MAX_LINE_LENGTH)?.unwrap_or(u64::MAX);
+    let max_length = options::max_line_length(options)?;
     let mut lines = Lines { dialect, delimiter, max_length, visitor, count: 0, offset: 0 };
     // `pending` is the unfinished line, and no terminator starts in its first `searched` bytes.
     let (mut pending, mut searched) = (Vec::new(), 0);
@@ -96,7 +97,13 @@ impl Lines<'_> {
             value = if self.dialect.strips_bom { &line[BOM.len()..] } else { line };
         }
         if let Some(delimiter) = self.delimiter {
-            self.mark_prefixes(line, start, delimiter);
+            for prefix in prefixes(line, delimiter) {
+                self.visitor.landmark(Landmark::new(
+                    LandmarkKind::Prefix,
+                    start + prefix.start as u64,
+                    prefix.len() as u64,
+                ));
+            }
         }
         if terminator > 0 {
             self.visitor.landmark(Landmark::new(LandmarkKind::Delimiter, start + line.len() as u64, terminator as u64));
@@ -116,15 +123,16 @@ impl Lines<'_> {
             }
         }
     }
+}
 
-    fn mark_prefixes(&mut self, line: &[u8], start: u64, delimiter: &[u8]) {
-        let mut covered = 0;
-        for at in memchr_iter(delimiter[0], line) {
-            if at >= covered {
-                let length = line[at..].iter().zip(delimiter).take_while(|(a, b)| a == b).count();
-                self.visitor.landmark(Landmark::new(LandmarkKind::Prefix, start + at as u64, length as u64));
-                covered = at + length;
-            }
+/// The longest runs in `bytes` that are the start of `delimiter`.
+pub(crate) fn prefixes<'a>(bytes: &'a [u8], delimiter: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
+    let mut covered = 0;
+    memchr_iter(delimiter[0], bytes).filter_map(move |at| {
+        if at < covered {
+            return None;
         }
-    }
+        covered = at + bytes[at..].iter().zip(delimiter).take_while(|(a, b)| a == b).count();
+        Some(at..covered)
+    })
 }

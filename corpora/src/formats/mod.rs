@@ -22,7 +22,6 @@ use serde::{Deserialize, Serialize};
 use splitcheck_oracles::text::printable;
 use splitcheck_oracles::{Key, Landmark, LandmarkKind, Options, Record};
 use std::io::{self, BufRead};
-use wire::Wire;
 
 /// The most that one record, or one block as it is stored, may hold.
 pub const MAX_RECORD_BYTES: usize = 1 << 30;
@@ -30,6 +29,8 @@ pub const MAX_RECORD_BYTES: usize = 1 << 30;
 pub const MAX_BLOCK_BYTES: usize = 256 << 20;
 /// How deeply values may nest.
 pub const MAX_DEPTH: usize = 500;
+/// The suffixes of Hadoop's codecs for whole files that are not decoded here.
+pub(crate) const OTHER_CODECS: [&str; 5] = ["snappy", "lz4", "zst", "deflate", "lzo"];
 const MAX_HEADER_ENTRIES: u64 = 1 << 16;
 
 /// The keys and values in a file's header.
@@ -179,10 +180,11 @@ impl Format {
         dialect: &Dialect,
         visitor: &mut dyn Visitor,
     ) -> io::Result<Facts> {
-        let wire = || Wire::new(file.content.open(), 0, file.content.len());
         match self {
-            Self::SequenceFile => sequencefile::decode(wire(), dialect.projection == Projection::Fields, visitor),
-            Self::Avro => avro::decode(wire(), visitor),
+            Self::SequenceFile => {
+                sequencefile::decode(file.content.wire(), dialect.projection == Projection::Fields, visitor)
+            }
+            Self::Avro => avro::decode(file.content.wire(), visitor),
             Self::WholeFile => whole_file::decode(file, dialect, visitor),
             Self::TypedBytes => decompressed(file, visitor, typedbytes::decode),
             Self::Fixed => decompressed(file, visitor, |data, visitor| fixed::decode(data, options, dialect, visitor)),

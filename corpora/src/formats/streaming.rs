@@ -4,11 +4,12 @@
 use super::sequencefile::{self, CODECS, DEFAULT_SYNC_INTERVAL, Header, Mode, Writer};
 use super::typedbytes::{self as typed, sized};
 use super::wire::{Wire, inside, int};
-use super::{Visitor, corrupt, decompressed, lines, writable};
+use super::{OTHER_CODECS, Visitor, corrupt, decompressed, lines, writable};
 use crate::{Dialect, File};
 use splitcheck_oracles::text::printable;
 use splitcheck_oracles::{Key, Options, Record};
-use std::io::{self, BufRead, Write};
+use std::cell::OnceCell;
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 /// The type code of a Writable that has none of its own.
 const OTHER_WRITABLE: u8 = 50;
@@ -51,11 +52,9 @@ pub fn load(stream: impl BufRead, marker: [u8; 16], out: impl Write) -> io::Resu
 /// Writes a SequenceFile's records as typed bytes. Any other file is text: offsets and lines.
 pub fn dump(file: &File, out: &mut impl Write) -> io::Result<()> {
     if !file.content.slice(0, 3)?.starts_with(&sequencefile::MAGIC[..3]) {
-        let mut lines = TypedLines { out, written: Ok(()) };
-        decompressed(file, &mut lines, |data, lines| lines::decode(data, &Options::new(), &Dialect::HADOOP, lines))?;
-        return lines.written;
+        return dump_lines(file, out);
     }
-    let mut wire = Wire::new(file.content.open(), 0, file.content.len());
+    let mut wire = file.content.wire();
     let (header, mut after_sync) = (Header::read(&mut wire)?, false);
     let mut write = |key: &[u8], value: &[u8], at| {
         let key = whole_writable(&header.key_class, key).map_err(inside(at, "record's key"))?;
@@ -68,16 +67,46 @@ pub fn dump(file: &File, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
+fn dump_lines(file: &File, out: &mut impl Write) -> io::Result<()> {
+    if let Some((_, suffix)) = file.name.rsplit_once('.').filter(|(_, suffix)| OTHER_CODECS.contains(suffix)) {
+        return Err(io::Error::other(format!("text compressed as .{suffix} is not decoded here; decompress it first")));
+    }
+    let failed = OnceCell::new();
+    let decoded = decompressed(file, &mut TypedLines { out, failed: &failed }, |data, lines| {
+        lines::decode(
+            &mut BufReader::new(UntilFailure { data, failed: &failed }),
+            &Options::new(),
+            &Dialect::HADOOP,
+            lines,
+        )
+    });
+    failed.into_inner().map_or(decoded.map(drop), Err)
+}
+
 struct TypedLines<'a, W> {
     out: &'a mut W,
-    written: io::Result<()>,
+    failed: &'a OnceCell<io::Error>,
 }
 
 impl<W: Write> Visitor for TypedLines<'_, W> {
     fn record(&mut self, key: Key, line: &[u8], _at: u64) {
-        if let (Key::Position(offset), Ok(())) = (key, &self.written) {
-            self.written = self.out.write_all(&[&[typed::LONG][..], &offset.to_be_bytes(), &string(line)].concat());
+        if let (Key::Position(offset), None) = (key, self.failed.get())
+            && let Err(error) = self.out.write_all(&[&[typed::LONG][..], &offset.to_be_bytes(), &string(line)].concat())
+        {
+            self.failed.get_or_init(|| error);
         }
+    }
+}
+
+/// A visitor cannot stop its decoder, so the data ends once a write has failed.
+struct UntilFailure<'a> {
+    data: &'a mut dyn BufRead,
+    failed: &'a OnceCell<io::Error>,
+}
+
+impl Read for UntilFailure<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.failed.get().is_some() { Err(io::ErrorKind::Other.into()) } else { self.data.read(buffer) }
     }
 }
 

@@ -1,6 +1,5 @@
 //! Files that are each one record: the name is the key, and the content the value.
 
-use super::wire::Wire;
 use super::{Facts, Visitor};
 use crate::{Dialect, File};
 use splitcheck_oracles::Key;
@@ -9,7 +8,7 @@ use std::io;
 pub(super) fn decode(file: &File, dialect: &Dialect, visitor: &mut dyn Visitor) -> io::Result<Facts> {
     let length = file.content.len();
     if !file.is_hidden() && (length > 0 || dialect.empty_files) {
-        let content = Wire::new(file.content.open(), 0, length).bytes(length as i64)?;
+        let content = file.content.wire().bytes(length as i64)?;
         visitor.record(Key::Bytes(file.name.as_bytes()), &content, 0);
     }
     Ok(Facts { layout: "1 file".into(), refusable: false, decoded_bytes: length })

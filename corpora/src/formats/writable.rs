@@ -8,7 +8,6 @@ pub const PACKAGE: &str = "org.apache.hadoop.io.";
 pub const TEXT: &str = "org.apache.hadoop.io.Text";
 pub const BYTES: &str = "org.apache.hadoop.io.BytesWritable";
 pub const LONG: &str = "org.apache.hadoop.io.LongWritable";
-pub const NULL: &str = "org.apache.hadoop.io.NullWritable";
 /// Serialized as a BytesWritable that holds one typed value.
 pub const TYPED_BYTES: &str = "org.apache.hadoop.typedbytes.TypedBytesWritable";
 

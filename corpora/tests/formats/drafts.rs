@@ -68,6 +68,7 @@ fn filler_leaves_none_of_a_users_data() {
         Input::new(Format::Csv, "a.csv", "secret\n#secret\n\"secret\",1")
             .with_option(options::CSV_HEADER, true)
             .with_option(options::CSV_COMMENT, "#"),
+        Input::new(Format::Lines, "a.xml", "secret</tsrce>").with_option(options::DELIMITER, "</tsrce>"),
         Input::new(Format::Jsonl, "a.jsonl", r#"{"secret":"secret"}"#),
         Input::of_files(Format::WholeFile, vec![File::new("secret", SECRET), File::new("_secret", SECRET)]),
     ];

@@ -55,6 +55,7 @@ final class Gcs {
             settings(Integer.parseInt(setup[0]), setup[2], minRange));
         connectorsByMinRange.put(minRange, connector);
       }
+      // The name starts with a letter, so no leading zero is lost.
       return connector.open(new Path("/" + new BigInteger(1, name).toString(16)), buffer);
     } catch (ReflectiveOperationException | LinkageError unfit) {
       throw new Protocol.SetupError(

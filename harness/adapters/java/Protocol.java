@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The adapter's end of the protocol that docs/adapters.md describes. */
 public final class Protocol {
@@ -64,6 +65,8 @@ public final class Protocol {
   private static final int FLUSH_MILLIS = 25;
   private static final int MAX_CAUSES = 64;
   private static final int MAX_MESSAGE_CHARS = 2000;
+  private static final Pattern NOT_USERS =
+      Pattern.compile("(java|javax|jdk|sun|scala|splitcheck|org\\.apache|com\\.google)\\.");
 
   private final DataInputStream in;
   private final OutputStream out;
@@ -229,7 +232,18 @@ public final class Protocol {
     boolean looping = cause instanceof Looping;
     tag(looping ? 'L' : cause instanceof OutOfMemoryError ? 'C' : 'E');
     put(looping ? "" : cause.getClass().getName());
-    put(message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS)));
+    message = message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS));
+    put(looping ? message : (message + usersFrame(cause)).trim());
+  }
+
+  /** Where in the user's own code it was thrown, if any of that was running. */
+  private static String usersFrame(Throwable thrown) {
+    for (StackTraceElement frame : thrown.getStackTrace()) {
+      if (!NOT_USERS.matcher(frame.getClassName()).lookingAt()) {
+        return " (at " + frame.getFileName() + ":" + frame.getLineNumber() + ")";
+      }
+    }
+    return "";
   }
 
   private Input readInput() throws IOException {

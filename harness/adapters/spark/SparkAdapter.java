@@ -42,6 +42,9 @@ public final class SparkAdapter {
             .config("spark.driver.host", "127.0.0.1")
             .config("spark.driver.bindAddress", "127.0.0.1")
             .config("spark.ui.enabled", false)
+            // The class path may hold a cluster's own settings, and nothing here may reach it.
+            .config("spark.hadoop.fs.defaultFS", "file:///")
+            .config("spark.hadoop.hadoop.security.authentication", "simple")
             .config("spark.sql.warehouse.dir", System.getProperty("java.io.tmpdir") + "/warehouse")
             // Each query would otherwise start with 4 MiB of zeroes.
             .config("spark.broadcast.blockSize", "64k")

@@ -5,23 +5,11 @@
 
 use crate::Source;
 use splitcheck_corpora::formats::bzip2::{self, Block, Marker};
-use std::collections::BTreeMap;
 use std::io;
-use std::sync::{Arc, RwLock};
+use std::sync::Arc;
 
 /// The marker of a file's first block lies here, unless the file starts with an empty stream.
 pub(super) const FIRST_MARKER_BIT: u64 = bzip2::HEADER_BYTES * 8;
-const MAX_CACHED_BYTES: usize = 32 << 20;
-
-#[derive(Default)]
-pub(crate) struct BlockCache(RwLock<Decoded>);
-
-#[derive(Default)]
-struct Decoded {
-    /// By file and bit offset, with `None` for a false marker.
-    blocks: BTreeMap<(usize, u64), Option<Arc<Block>>>,
-    bytes: usize,
-}
 
 /// The first true block whose marker starts at or after `from_bit` and before the byte `before`.
 pub(super) fn next_block(
@@ -42,16 +30,5 @@ pub(super) fn next_block(
 
 fn decoded(file: &mut Source, bit: u64) -> io::Result<Option<Arc<Block>>> {
     let (job, index) = file.job();
-    let cache = &job.staged.blocks.0;
-    if let Some(block) = cache.read().expect("no panic holds this lock").blocks.get(&(index, bit)) {
-        return Ok(block.clone());
-    }
-    let block = bzip2::read_block(file, bit)?.map(Arc::new);
-    let Decoded { blocks, bytes } = &mut *cache.write().expect("no panic holds this lock");
-    if *bytes > MAX_CACHED_BYTES {
-        (*blocks, *bytes) = (BTreeMap::new(), 0);
-    }
-    *bytes += block.as_ref().map_or(0, |block| block.data.capacity());
-    blocks.insert((index, bit), block.clone());
-    Ok(block)
+    job.staged.blocks.get_or_read((index, bit), || bzip2::read_block(file, bit))
 }

@@ -1,7 +1,7 @@
 //! Hadoop's splitters that group lines or files, where the others divide bytes.
 
 use crate::{Dialect, Extent, Input, Key, Range, ReadError, Split, Splitter};
-use splitcheck_corpora::{Compression, Content, File, Format, Visitor};
+use splitcheck_corpora::{Format, Visitor};
 use splitcheck_oracles::Options;
 use std::io;
 
@@ -19,12 +19,13 @@ impl NLineSplitter {
         let mut splits = Vec::new();
         for (index, file) in input.files.iter().enumerate() {
             let length = file.content.len();
-            if !is_dense_text(input, file) {
+            if !input.is_plain_lines() || input.is_sparse() {
                 splits.push(Split::new(index, Range::new(0, length)));
                 continue;
             }
             let mut groups = Groups { size, lines: 0, starts: Vec::new() };
             Format::Lines.decode(file, &Options::new(), &Dialect::HADOOP, &mut groups)?;
+            // A group that starts at 1 would leave the first split empty.
             groups.starts.retain(|start| *start != 1);
             groups.starts.push(length);
             let placed = |bytes: Range| place(bytes, bytes.end < length || groups.lines.is_multiple_of(size));
@@ -36,11 +37,6 @@ impl NLineSplitter {
     pub(super) fn moved_back(bytes: Range) -> Range {
         Range::new(bytes.start.saturating_sub(1), bytes.end - 1)
     }
-}
-
-fn is_dense_text(input: &Input, file: &File) -> bool {
-    let sparse = matches!(file.content, Content::Sparse { .. });
-    input.format == Format::Lines && Compression::of(&file.name) == Compression::None && !sparse
 }
 
 impl Splitter for NLineSplitter {
@@ -103,6 +99,7 @@ impl Splitter for CombineSplitter {
 mod tests {
     use super::*;
     use crate::{Check, Reference, Subject};
+    use splitcheck_corpora::File;
 
     fn splits(splitter: impl Splitter, contents: &[&[u8]], size: u64) -> String {
         let files = contents.iter().map(|bytes| File::new("a", *bytes)).collect();

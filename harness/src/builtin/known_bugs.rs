@@ -6,7 +6,7 @@ use super::model::{ExtraRecord, Model};
 use super::model_feed::{BlockRules, FirstBlock};
 use super::{Reference, StockSplitter, built_in, cut_bugs, row_bugs, sync_bugs};
 use crate::{Anomaly, Dialect, Reader, Subject};
-use splitcheck_corpora::{Compression, options};
+use splitcheck_corpora::options;
 
 /// A subject with one fault.
 pub struct KnownBug {
@@ -192,10 +192,7 @@ pub static KNOWN_BUGS: &[KnownBug] = &[
 ];
 
 fn of_rows(reader: impl Reader + 'static) -> Subject {
-    Subject {
-        understands: |input| Compression::of(&input.files[0].name) == Compression::None,
-        ..built_in(reader, &["csv", "jsonl"])
-    }
+    Subject { understands: |input| !input.is_compressed(), ..built_in(reader, &["csv", "jsonl"]) }
 }
 
 fn with_blocks(blocks: BlockRules) -> Subject {

@@ -19,7 +19,7 @@ pub(super) fn read(
     sink: &mut Sink,
 ) -> Result<Option<Range>, ReadError> {
     let delimiter = options::delimiter(file.options())?;
-    let max_length = options::number(file.options(), options::MAX_LINE_LENGTH)?.unwrap_or(u64::MAX);
+    let max_length = options::max_line_length(file.options())?;
     let overlapping = delimiter.filter(|delimiter| options::overlaps_itself(delimiter));
     let mut lines = Lines { delimiter, max_length, range, request: None, handed_over: None, count: 0, sink };
     match Compression::of(file.name()) {

@@ -10,7 +10,6 @@ mod late_handover;
 mod lines;
 mod model;
 mod model_feed;
-mod ownership;
 mod row_bugs;
 mod rows;
 mod sequencefile;
@@ -20,10 +19,8 @@ mod sync_bugs;
 mod sync_search;
 mod unsplittable;
 
-pub(crate) use blocks::BlockCache;
 pub use grouping::{CombineSplitter, NLineSplitter};
 pub use known_bugs::{KNOWN_BUGS, KnownBug};
-pub use ownership::ownership;
 pub use splitters::StockSplitter;
 
 use crate::subject::Reach;
@@ -73,15 +70,13 @@ fn built_in(reader: impl Reader + 'static, corpora: &[&str]) -> Subject {
     }
 }
 
-/// The readers of the subject that `spec` names, if it is built in.
-pub(crate) fn open(spec: &str) -> Option<Vec<Subject>> {
-    let (name, readers) = if spec == "reference" {
+/// The subject that `spec` names, if it is built in.
+pub(crate) fn open(spec: &str) -> Option<Subject> {
+    if spec == "reference" {
         let corpora: Vec<_> = CORPORA.iter().map(|corpus| corpus.name).collect();
-        (spec.to_string(), vec![built_in(Reference, &corpora).with_handover()])
-    } else {
-        let id = spec.strip_prefix("known-bug:")?;
-        let bug = KNOWN_BUGS.iter().find(|bug| bug.id.eq_ignore_ascii_case(id))?;
-        (format!("known-bug:{}", bug.id), vec![(bug.subject)()])
-    };
-    Some(readers.into_iter().map(|reader| Subject { name: name.clone(), ..reader }).collect())
+        return Some(Subject { name: spec.into(), ..built_in(Reference, &corpora).with_handover() });
+    }
+    let id = spec.strip_prefix("known-bug:")?;
+    let bug = KNOWN_BUGS.iter().find(|bug| bug.id.eq_ignore_ascii_case(id))?;
+    Some(Subject { name: format!("known-bug:{}", bug.id), ..(bug.subject)() })
 }

@@ -54,7 +54,7 @@ impl Model {
 impl Reader for Model {
     fn read(&self, file: &mut Source, range: Range, sink: &mut Sink) -> Result<(), ReadError> {
         let delimiter = options::delimiter(file.options())?;
-        let max_length = options::number(file.options(), options::MAX_LINE_LENGTH)?.unwrap_or(u64::MAX);
+        let max_length = options::max_line_length(file.options())?;
         let Some(range) = self.blocks.adjusted(file, range)? else { return Ok(()) };
         let back = u64::from(self.as_beam && Compression::of(file.name()) == Compression::None);
         let feed = Feed::open(

@@ -3,7 +3,7 @@
 
 use super::sync_search::{find, wire_at};
 use crate::{Key, Range, Sink, Source};
-use splitcheck_corpora::formats::sequencefile::{ESCAPE, Header, SYNC_BYTES};
+use splitcheck_corpora::formats::sequencefile::{Header, SYNC_BYTES};
 use std::io;
 
 pub(super) fn read(file: &mut Source, range: Range, sink: &mut Sink) -> io::Result<()> {
@@ -12,7 +12,7 @@ pub(super) fn read(file: &mut Source, range: Range, sink: &mut Sink) -> io::Resu
     if range.contains(header_end) {
         read_until(file, &header, header_end, false, range.end, sink)
     } else if range.start > header_end
-        && let Some(sync) = find(file, &[&ESCAPE[..], &header.marker].concat(), range)?
+        && let Some(sync) = find(file, &header.sync(), range)?
     {
         read_until(file, &header, sync + SYNC_BYTES, true, range.end, sink)
     } else {

@@ -28,7 +28,7 @@ pub(super) fn tests_end_after_sync(file: &mut Source, range: Range, sink: &mut S
     let (header_end, end) = (file.position(), range.end.saturating_sub(SYNC_BYTES - 1));
     if range.contains(header_end) {
         sequencefile::read_until(file, &header, header_end, false, end, sink)?;
-    } else if let Some(sync) = find(file, &[&ESCAPE[..], &header.marker].concat(), Range::new(range.start, end))? {
+    } else if let Some(sync) = find(file, &header.sync(), Range::new(range.start, end))? {
         sequencefile::read_until(file, &header, sync + SYNC_BYTES, true, end, sink)?;
     }
     Ok(())

@@ -5,9 +5,9 @@ mod input;
 use crate::judge::{Trial, describe};
 use crate::run::conclude;
 use crate::run::units::{Unit, units};
-use crate::sweep::is_sampled;
+use crate::sweep::{Coverage, is_sampled};
 use crate::{Error, Input, Plan, Subject, Target, interrupt};
-use input::{compare_input, staged_for};
+use input::{compare_input, stage};
 use rayon::prelude::*;
 use splitcheck_oracles::text::counted;
 use splitcheck_oracles::{Counts, Difference, DifferenceKind, Injection, Results, Row, Verdict, Witness};
@@ -100,12 +100,17 @@ fn compare_unit<'a>(
             .par_iter()
             .enumerate()
             .filter(wanted)
-            .map(|(_, input)| compare_input(targets, readers, input, &loaded));
+            .map(|(_, input)| Ok((input, compare_input(targets, readers, input, &loaded)?)));
         let (mut counts, mut notes, before) = (Counts::default(), Vec::new(), sightings.len());
-        for (some, seen, note) in compared.collect::<Result<Vec<_>, _>>().map_err(|error| unit.blame(error))? {
-            counts += some;
-            sightings.extend(seen);
-            notes.extend(note.filter(|note| !notes.contains(note)));
+        let mut coverage = Coverage::default();
+        for (input, compared) in compared.collect::<Result<Vec<_>, _>>().map_err(|error| unit.blame(error))? {
+            counts += compared.counts;
+            coverage.merge(&compared.coverage);
+            notes.extend(compared.note.filter(|note| !notes.contains(note)));
+            for ((kind, summary), (plan, plans)) in compared.seen {
+                let (case, input) = (loaded.case.clone(), input.clone());
+                sightings.push(Sighting { kind, summary, case, readers, input, plan, plans });
+            }
         }
         let names = readers.map(|reader| &reader.reader_name[..]);
         rows.push(Row {
@@ -116,7 +121,7 @@ fn compare_unit<'a>(
             order: order << 8 | index as u64,
             verdict: if sightings.len() > before { Verdict::Fail } else { Verdict::Pass },
             counts,
-            covered: "the same plans on both".into(),
+            covered: coverage.in_words(loaded.origin),
             notes,
             failures: Vec::new(),
         });
@@ -126,17 +131,13 @@ fn compare_unit<'a>(
 
 impl Sighting<'_> {
     fn explain(&self, targets: &[Target; 2]) -> Result<Difference, Error> {
+        let staged = stage(targets, &self.input);
         let side = |side: usize| {
-            let staged = staged_for(&targets[side], &self.input);
-            let trial = Trial::new(self.readers[side], &staged, targets[side].request.overrides)?;
-            let cut = if let Plan::Bounds(bounds) = &self.plan {
-                bounds.get(bounds.len().saturating_sub(2)).copied()
-            } else {
-                None
-            };
+            let trial = Trial::new(self.readers[side], &staged[side], targets[side].request.overrides)?;
+            let seen = trial.observe(&self.plan, Injection::default())?;
             Ok::<_, Error>((
                 self.readers[side].name.clone(),
-                describe(&trial, &trial.observe(&self.plan, Injection::default())?, cut)?,
+                describe(&trial, &seen, self.plan.cuts().last().copied())?,
             ))
         };
         let sides = vec![side(0)?, side(1)?];

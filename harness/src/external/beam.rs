@@ -10,7 +10,6 @@ use crate::{
 };
 use splitcheck_corpora::formats::beam_row::Schema;
 use splitcheck_corpora::formats::sequencefile::Header;
-use splitcheck_corpora::formats::wire::Wire;
 use splitcheck_corpora::{Format, options};
 use splitcheck_oracles::Record;
 use splitcheck_oracles::text::printable;
@@ -121,7 +120,7 @@ struct AllRows;
 impl Splitter for AllRows {
     fn split(&self, input: &Input, _size: u64) -> Result<Vec<Split>, ReadError> {
         let content = &input.files[0].content;
-        let schema = Schema::of(&Header::read(&mut Wire::new(content.open(), 0, content.len()))?)?;
+        let schema = Schema::of(&Header::read(&mut content.wire())?)?;
         let mut records: Vec<Record> = Vec::new();
         input.decode(&DIALECT, &mut records)?;
         // A BytesWritable starts with its length.

@@ -59,7 +59,7 @@ fn lock_in(root: &Path, name: &str) -> Result<File, Error> {
 /// A short digest of everything that an entry depends on, for its name.
 pub(super) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let hash = parts.into_iter().fold(Sha256::new(), |hash, part| hash.chain_update(part).chain_update([0]));
-    hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&hash.finalize()[..8])
 }
 
 fn root() -> Result<PathBuf, Error> {

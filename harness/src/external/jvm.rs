@@ -14,8 +14,13 @@ pub(super) type JavaSource = (&'static str, &'static str);
 const PROTOCOL: JavaSource = ("Protocol.java", include_str!("../../adapters/java/Protocol.java"));
 const REMEDY: &str = "install a JDK, and put it on PATH or set JAVA_HOME";
 
+/// The class path of an adapter: its jar, and then `jars`.
+pub(super) fn with_adapter(sources: &[JavaSource], jars: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
+    Ok([vec![compile(sources, &jars)?], jars].concat())
+}
+
 /// Compiles `sources` against `classpath`, once, and returns the jar.
-pub(super) fn compile(sources: &[JavaSource], classpath: &[PathBuf]) -> Result<PathBuf, Error> {
+fn compile(sources: &[JavaSource], classpath: &[PathBuf]) -> Result<PathBuf, Error> {
     let sources = [sources, &[PROTOCOL, super::gcs::SOURCE]].concat();
     let texts = sources.iter().map(|(_, text)| text.to_string());
     let javac = tool("javac")?;

@@ -9,15 +9,20 @@ use std::process::Command;
 
 /// The jars' names, in class path order.
 const LIST: &str = "jars.txt";
+const MOVING_VERSIONS: [&str; 3] = ["-SNAPSHOT", ":LATEST", ":RELEASE"];
 
 /// The jars of `artifacts` and of all that they need, in class path order. An artifact is
 /// `group:name:version`, perhaps with `:classifier`.
 pub(super) fn resolve(artifacts: &[String]) -> Result<Vec<PathBuf>, Error> {
     let pom = pom(artifacts)?;
+    if artifacts.iter().any(|artifact| MOVING_VERSIONS.iter().any(|version| artifact.contains(version))) {
+        // The next `mvn install` changes these jars, so Maven is asked every time.
+        let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
+        return Ok(std::env::split_paths(fetch(folder.path(), &pom, artifacts)?.trim()).collect());
+    }
     let first = artifacts[0].split_once(':').map_or("", |(_, name_and_version)| name_and_version);
     let folder = cache::entry(&format!("{}-{}", slug(first), cache::digest([&pom])), |folder| {
-        fs::write(folder.join("pom.xml"), &pom).map_err(Error::at(folder))?;
-        keep(&fetch(folder, artifacts)?, folder).map_err(Error::at(folder))
+        keep(&fetch(folder, &pom, artifacts)?, folder).map_err(Error::at(folder))
     })?;
     let list = fs::read_to_string(folder.join(LIST)).map_err(Error::at(&folder))?;
     Ok(list.lines().map(|name| folder.join(name)).collect())
@@ -44,7 +49,8 @@ fn pom(artifacts: &[String]) -> Result<String, Error> {
 }
 
 /// Returns the class path in Maven's local repository.
-fn fetch(folder: &Path, artifacts: &[String]) -> Result<String, Error> {
+fn fetch(folder: &Path, pom: &str, artifacts: &[String]) -> Result<String, Error> {
+    fs::write(folder.join("pom.xml"), pom).map_err(Error::at(folder))?;
     // Two Mavens that download at once can damage their local repository.
     let _lock = cache::lock("maven")?;
     let mut maven = Command::new(if cfg!(windows) { "mvn.cmd" } else { "mvn" });

@@ -2,7 +2,6 @@
 //! keeps hanging must not cost the whole timeout each time.
 
 use crate::{Anomaly, Failure, Input, Pace};
-use splitcheck_corpora::Content;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -48,8 +47,7 @@ impl Patience {
 
     /// The limit for one read of `input`, which is longer if it has already run out once.
     pub fn limit(&self, input: &Input, retry: bool) -> Duration {
-        let dense = input.files.iter().filter(|file| !matches!(file.content, Content::Sparse { .. }));
-        let scan = Duration::from_secs(dense.map(|file| file.content.len()).sum::<u64>() / SLOWEST_BYTES_PER_SECOND);
+        let scan = Duration::from_secs(if input.is_sparse() { 0 } else { input.bytes() / SLOWEST_BYTES_PER_SECOND });
         let base = self.base();
         let limit = match *self.seen() {
             Seen { hangs: true, longest_silence: Some(longest), .. } => {

@@ -5,7 +5,6 @@ use super::pool::{Child, Opened, Pool};
 use super::process::{Break, Process};
 use super::wire::{self, Requests};
 use crate::{Anomaly, Error, Failure, Input, Job, Range, ReadError, Reader, Sink, Source, Split, Splitter, Staged};
-use splitcheck_corpora::Content;
 use splitcheck_oracles::Options;
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -136,8 +135,7 @@ impl Remote {
         request.number(or_zero(job.injection.short_reads)).number(or_zero(job.injection.buffer));
         request.number(files.len() as u64);
         for (file, path) in files.iter().zip(&opening.paths) {
-            let sparse = matches!(file.content, Content::Sparse { .. });
-            request.bytes(path.as_encoded_bytes()).number(file.content.len()).number(sparse.into());
+            request.bytes(path.as_encoded_bytes()).number(file.content.len()).number(job.input().is_sparse().into());
         }
         request.number(opening.options.len() as u64);
         for (key, value) in &opening.options {

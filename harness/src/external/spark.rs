@@ -38,15 +38,14 @@ const DIALECT: Dialect = Dialect { offset_keys: false, empty_files: false, ..Dia
 
 pub(super) fn open(spec: &str, version: Option<&str>, settings: &Settings) -> Result<Vec<Subject>, Error> {
     let users = jvm::user_classpath(settings)?;
-    let with_adapter = |jars: Vec<PathBuf>| Ok::<_, Error>([vec![jvm::compile(SOURCES, &jars)?], jars].concat());
     let (stock, flags) = match (version, std::env::var_os("SPARK_HOME").filter(|home| !home.is_empty())) {
         (None, Some(home)) => {
             let home = std::path::absolute(&home).map_err(Error::at(Path::new(&home)))?;
-            (with_adapter(vec![home.join("jars/*")])?, Vec::new())
+            (jvm::with_adapter(SOURCES, vec![home.join("jars/*")])?, Vec::new())
         }
-        (None, None) if !users.is_empty() => (with_adapter(users.clone())?, Vec::new()),
+        (None, None) if !users.is_empty() => (jvm::with_adapter(SOURCES, users.clone())?, Vec::new()),
         (version, _) => {
-            let stock = with_adapter(resolve(version.unwrap_or(DEFAULT_VERSION))?)?;
+            let stock = jvm::with_adapter(SOURCES, resolve(version.unwrap_or(DEFAULT_VERSION))?)?;
             let classpath = stock.clone();
             let rehearsal = move |flag| command(&classpath, &[flag], &Settings::default());
             let flags = class_archive::flags(&stock[0], &["text"], rehearsal)?;

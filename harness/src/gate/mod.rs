@@ -1,21 +1,24 @@
 //! The gate: accepted snapshots are the one list of known failures, and anything else fails it.
 
+mod padding;
 mod pin;
 mod replay;
 mod review;
 mod snapshot;
 mod store;
+mod stored_file;
 
+pub use pin::is_pin;
 pub use replay::{Replay, Replayed};
 pub(crate) use review::Accepted;
 pub use snapshot::Snapshot;
-pub use store::{accept, write_atomically};
+pub use store::{accept, accepted_in, pending_in, write_atomically};
 
 use crate::run::{Checked, Evidence};
 use crate::{Error, Target};
 use review::seen_now;
 use splitcheck_corpora::Case;
-use splitcheck_oracles::{Class, Finding, Results};
+use splitcheck_oracles::{Class, Finding, Results, Status};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -44,10 +47,11 @@ fn quoted(path: &Path) -> String {
 }
 
 impl Gate {
-    pub(crate) fn replay_accepted(&self, target: &Target) -> Result<Vec<Accepted>, Error> {
+    pub(crate) fn replay_accepted(&self, target: &Target, notes: &mut Vec<String>) -> Result<Vec<Accepted>, Error> {
         let mut accepted = Vec::new();
-        for path in
-            store::list(&self.folder, &store::prefix(target), false)?.into_iter().filter(|path| !pin::is_pin(path))
+        for path in store::list(&self.folder, &store::prefix(target), store::ACCEPTED)?
+            .into_iter()
+            .filter(|path| !pin::is_pin(path))
         {
             let snapshot = Snapshot::load(&path)?;
             if let Some(reader) = target
@@ -57,10 +61,17 @@ impl Gate {
             {
                 let replay = Replay { defines: target.request.defines.clone(), ..Replay::default() };
                 let replayed = snapshot
-                    .input(None)
+                    .input(&target.request.files)?
                     .map(|input| replay.run_input(&snapshot, input, &target.readers[reader]))
                     .transpose();
                 let replayed = replayed.map_err(|error| replay::blame(&path, error))?;
+                notes.extend(replayed.is_none().then(|| {
+                    format!(
+                        "{} was not replayed: no --file is the {} that it withholds.",
+                        path.display(),
+                        snapshot.case
+                    )
+                }));
                 accepted.push(Accepted { path, snapshot, reader, replayed });
             }
         }
@@ -90,15 +101,20 @@ impl Gate {
             else {
                 continue;
             };
-            self.record(target, &mut finding, &accepted.path, update, &mut pending);
+            self.record(
+                target,
+                &mut finding,
+                &accepted.path,
+                update.as_ref().unwrap_or(&accepted.snapshot),
+                &mut pending,
+            );
             results.findings.push(finding);
         }
-        for Checked { row, is_standing, .. } in checked.iter_mut() {
-            let mut owners = row.failures.iter().filter_map(|tally| accepted.get(owner(&tally.class)?));
-            if owners.any(|accepted| !*is_standing || accepted.snapshot.seen.recipe != target.request.recipe()) {
-                row.notes.push(
-                    "Matched by signature only, since it was accepted at another seed or with another sweep.".into(),
-                );
+        for checked in checked.iter_mut() {
+            let mut owners = checked.row.failures.iter().filter_map(|tally| accepted.get(owner(&tally.class)?));
+            if owners.any(|accepted| !accepted.has_digest_for(target, checked)) {
+                let note = "Matched by signature only, since it was accepted with another seed, sweep or written file.";
+                checked.row.notes.push(note.into());
             }
         }
         for (index, mut evidence) in (accepted.len()..).zip(new) {
@@ -113,33 +129,35 @@ impl Gate {
                     "The snapshot holds the file's name, digest and offsets only; --keep-data stores its bytes.".into(),
                 );
             }
-            self.record(target, &mut evidence.finding, &path, Some(snapshot), &mut pending);
+            self.record(target, &mut evidence.finding, &path, &snapshot, &mut pending);
             results.findings.push(evidence.finding);
         }
         pin::check(self, target, checked, results, &mut pending)?;
         self.remove_outdated(target, checked, &pending)
     }
 
-    /// Writes `update` beside `accepted`, and tells the finding what to type next.
+    /// Writes `snapshot` beside `accepted` unless the finding is known, and tells the finding what to type next.
     fn record(
         &self,
         target: &Target,
         finding: &mut Finding,
         accepted: &Path,
-        update: Option<Snapshot>,
+        snapshot: &Snapshot,
         pending: &mut BTreeSet<PathBuf>,
     ) {
-        let path = if update.is_some() { store::pending_path(accepted) } else { accepted.into() };
-        if let Some(Err(error)) = update.as_ref().map(|update| store::write(&path, &update.body())) {
+        let is_pending = finding.status != Status::Known;
+        let path = if is_pending { store::pending_path(accepted) } else { accepted.into() };
+        if is_pending && let Err(error) = store::write(&path, &snapshot.body()) {
             finding.notes.push(format!("The snapshot could not be written: {error}."));
             return;
         }
         finding.snapshot = Some(path.to_string_lossy().into());
-        finding.commands.push((
-            "replay".into(),
-            format!("splitcheck replay {} {}", quoted(&path), target.arguments).trim_end().into(),
-        ));
-        if update.is_some() {
+        let mut replay = format!("splitcheck replay {} {}", quoted(&path), target.arguments).trim_end().to_string();
+        for file in target.request.files.iter().filter(|_| snapshot.withholds()) {
+            replay += &format!(" --file {}", quoted(file));
+        }
+        finding.commands.push(("replay".into(), replay));
+        if is_pending {
             finding.commands.push(("accept".into(), self.accept_command()));
             pending.insert(path);
         }
@@ -155,8 +173,9 @@ impl Gate {
 
     /// A pending snapshot that this run no longer bears out must not be accepted later.
     fn remove_outdated(&self, target: &Target, checked: &[Checked], pending: &BTreeSet<PathBuf>) -> Result<(), Error> {
-        for path in
-            store::list(&self.folder, &store::prefix(target), true)?.into_iter().filter(|path| !pending.contains(path))
+        for path in store::list(&self.folder, &store::prefix(target), store::PENDING)?
+            .into_iter()
+            .filter(|path| !pending.contains(path))
         {
             let ran = |old: Snapshot| {
                 checked

@@ -19,7 +19,8 @@ const MAX_SPELLED_INPUTS: usize = 12;
 const MAX_SPELLED_BYTES: u64 = 512;
 const MAX_DIFF_LINES: usize = 24;
 
-pub(super) fn is_pin(path: &Path) -> bool {
+/// Whether the file is a pin, not the snapshot of a finding.
+pub fn is_pin(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().contains(&format!("__{TAG}")))
 }
 
@@ -31,7 +32,7 @@ pub(super) fn check(
     results: &mut Results,
     pending: &mut BTreeSet<PathBuf>,
 ) -> Result<(), Error> {
-    if !gate.pin && store::list(&gate.folder, &(store::prefix(target) + TAG), false)?.is_empty() {
+    if !gate.pin && store::list(&gate.folder, &(store::prefix(target) + TAG), store::ACCEPTED)?.is_empty() {
         return Ok(());
     }
     let mut due = Vec::new();
@@ -114,7 +115,7 @@ fn text_of(target: &Target, unit: &Unit) -> Result<String, Error> {
 }
 
 fn lines_of(trial: &Trial, is_users: bool) -> Result<String, Error> {
-    if !trial.islands().is_empty() {
+    if trial.input().is_sparse() {
         return Ok("  sparse\n".into());
     } else if trial.refuses()? {
         return Ok("  refused\n".into());
@@ -124,9 +125,11 @@ fn lines_of(trial: &Trial, is_users: bool) -> Result<String, Error> {
     let mut text = format!(
         "  {} {:016x}{ending}\n",
         counted(unsplit.digest.count, "record"),
-        unsplit.digest.condensed(trial.rules_for(unsplit))
+        trial.to_store(&unsplit.digest, trial.rules_for(unsplit))?
     );
-    if !is_users && trial.survey.facts.decoded_bytes <= MAX_SPELLED_BYTES && trial.rules.order {
+    if !trial.is_portable()? {
+        text += "    They depend on the file's path, so only their number is pinned.\n";
+    } else if !is_users && trial.survey.facts.decoded_bytes <= MAX_SPELLED_BYTES && trial.rules.order {
         let witness = describe(trial, &trial.observe(&Plan::Unsplit, Injection::default())?, None)?;
         witness
             .reads

@@ -1,19 +1,19 @@
 //! The snapshot file: an insta header, then TOML that replays with no generator.
 
 use super::store;
+use super::stored_file::StoredFile;
 use crate::run::Evidence;
+use crate::shrink::Specimen;
 use crate::{Error, Input, Overrides, Plan};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest as _, Sha256};
 use splitcheck_corpora::{Content, File, Format, options};
-use splitcheck_oracles::text::{escape, hex_word, unescape};
+use splitcheck_oracles::text::{escape, hex_word};
 use splitcheck_oracles::{Injection, Mark, Options, Signature, Stretch, Witness};
 use std::collections::BTreeMap;
-use std::io::{self, BufRead};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
-const BYTES_A_LINE: usize = 48;
 
 /// One finding, as it is kept.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,20 +42,6 @@ pub(crate) struct StoredInput {
     #[serde(default, skip_serializing_if = "Options::is_empty")]
     options: Options,
     files: Vec<StoredFile>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StoredFile {
-    name: String,
-    /// Of the bytes, so that a slip in editing them is noticed. Or of the file that is withheld.
-    length: u64,
-    /// Escaped, in pieces. Absent if the file is a user's own.
-    bytes: Option<Vec<String>>,
-    sha256: Option<String>,
-    /// For a sparse file, the offsets at which the bytes lie.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    islands: Vec<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,7 +108,8 @@ impl Output {
 
 impl Snapshot {
     pub(crate) fn of(evidence: &Evidence, rules: Overrides, seen: Seen) -> Result<Self, Error> {
-        let Evidence { finding, input, is_private, .. } = evidence;
+        let Evidence { finding, stored, is_private, .. } = evidence;
+        let Specimen { input, plan, injection, .. } = &stored.specimen;
         let files =
             input.files.iter().map(|file| StoredFile::of(file, *is_private).map_err(Error::at(file.name.as_ref())));
         Ok(Self {
@@ -132,20 +119,15 @@ impl Snapshot {
             corpus: evidence.corpus.clone(),
             case: super::case_label(&finding.case).into(),
             fixed: false,
-            summary: finding.witness.summary.clone(),
+            summary: stored.witness.summary.clone(),
             signature: finding.signature.clone(),
             input: StoredInput {
                 format: input.format,
                 options: options::shareable(&input.options),
                 files: files.collect::<Result<_, _>>()?,
             },
-            cut: Cut {
-                split_size: finding.split_size,
-                plan: evidence.plan.clone(),
-                injection: evidence.injection,
-                rules,
-            },
-            output: Output::of(&finding.witness, evidence.output, *is_private),
+            cut: Cut { split_size: stored.witness.split_size, plan: plan.clone(), injection: *injection, rules },
+            output: Output::of(&stored.witness, stored.output, *is_private),
             seen,
         })
     }
@@ -214,69 +196,25 @@ impl Snapshot {
         toml::to_string_pretty(self).expect("a snapshot is plain data")
     }
 
-    /// The input, unless its bytes are withheld. `supplied` stands in for such a file if it is the same.
-    pub(crate) fn input(&self, supplied: Option<&Content>) -> Option<Input> {
-        let file = |stored: &StoredFile| {
-            let same = |content: &&Content| content.len() == stored.length && sha256(content).ok() == stored.sha256;
-            let content = stored.content().ok()?.or_else(|| supplied.filter(same).cloned())?;
-            Some(File { name: stored.name.clone(), content })
-        };
-        let files = self.input.files.iter().map(file).collect::<Option<_>>()?;
-        Some(Input { options: self.input.options.clone(), ..Input::of_files(self.input.format, files) })
-    }
-}
-
-impl StoredFile {
-    fn of(file: &File, is_private: bool) -> io::Result<Self> {
-        let (bytes, islands) = match &file.content {
-            content if is_private => {
-                return Ok(Self {
-                    name: file.name.clone(),
-                    length: content.len(),
-                    bytes: None,
-                    sha256: Some(sha256(content)?),
-                    islands: Vec::new(),
-                });
-            }
-            Content::Sparse { island, offsets } => (island.to_vec(), offsets.clone()),
-            content => (content.slice(0, content.len())?, Vec::new()),
-        };
-        Ok(Self {
-            name: file.name.clone(),
-            length: bytes.len() as u64,
-            bytes: Some(bytes.chunks(BYTES_A_LINE).map(escape).collect()),
-            sha256: None,
-            islands,
-        })
+    /// Whether it lacks the bytes of a user's file.
+    pub(super) fn withholds(&self) -> bool {
+        self.input.files.iter().any(|file| file.bytes.is_none())
     }
 
-    fn content(&self) -> Result<Option<Content>, String> {
-        let name = &self.name;
-        // The name is joined to a folder when the file is staged.
-        if Path::new(name).file_name() != Some(name.as_ref()) || name.contains('\\') {
-            return Err(format!("the file name {name:?} is not a plain name"));
+    pub(super) fn input_bytes(&self) -> u64 {
+        self.input.files.iter().map(|file| file.length).sum()
+    }
+
+    /// The input, unless it withholds a file that is not among `users_files`, or in such a folder.
+    pub(super) fn input(&self, users_files: &[PathBuf]) -> Result<Option<Input>, Error> {
+        let mut files = Vec::new();
+        for stored in &self.input.files {
+            let kept = stored.content().map_err(Error::Setup)?;
+            let Some(content) = kept.map_or_else(|| stored.find(users_files), |kept| Ok(Some(kept)))? else {
+                return Ok(None);
+            };
+            files.push(File { name: stored.name.clone(), content });
         }
-        let Some(pieces) = &self.bytes else { return Ok(None) };
-        let bytes = unescape(&pieces.concat()).ok_or_else(|| format!("the bytes of {name:?} have a broken escape"))?;
-        if bytes.len() as u64 != self.length {
-            return Err(format!("{name:?} has {} bytes, but its length says {}", bytes.len(), self.length));
-        } else if self.islands.is_empty() {
-            return Ok(Some(Content::Memory(bytes.into())));
-        } else if self.islands.iter().any(|offset| *offset > 1 << 40)
-            || !self.islands.is_sorted_by(|a, b| a + self.length <= *b)
-        {
-            return Err(format!("the islands of {name:?} overlap or lie too far out"));
-        }
-        Ok(Some(Content::Sparse { island: bytes.into(), offsets: self.islands.clone() }))
+        Ok(Some(Input { options: self.input.options.clone(), ..Input::of_files(self.input.format, files) }))
     }
-}
-
-fn sha256(content: &Content) -> io::Result<String> {
-    let (mut file, mut hasher) = (content.open(), Sha256::new());
-    while let bytes @ [_, ..] = file.fill_buf()? {
-        hasher.update(bytes);
-        let amount = bytes.len();
-        file.consume(amount);
-    }
-    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }

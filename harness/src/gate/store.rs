@@ -1,30 +1,30 @@
 //! The snapshot folder: file names, insta's envelope, and pending files.
 
-use crate::subject::Reach;
 use crate::{Error, Target};
 use splitcheck_oracles::Digest;
 use splitcheck_oracles::text::slug;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-const ACCEPTED: &str = ".snap";
-const PENDING: &str = ".snap.new";
+pub(super) const ACCEPTED: &str = ".snap";
+pub(super) const PENDING: &str = ".snap.new";
 const MAX_SNAPSHOT_BYTES: u64 = 512 << 20;
+/// With its suffix, a file's name stays within the 255 bytes that file systems allow.
+const MAX_PREFIX: usize = 84;
+const MAX_NAME: usize = 160;
 const HEADER: &str = "---\nsource: splitcheck\n---\n";
 
 /// How the names of one subject's files start.
 pub(super) fn prefix(target: &Target) -> String {
     // Several classes may be checked under one Hadoop, in one folder.
-    let (subject, class) = match &target.readers[..] {
-        [only] if only.reach == Reach::Anything && !only.reader_name.is_empty() && only.name.starts_with("hadoop") => {
-            (&only.name, only.reader_name.rsplit(['.', '$']).next())
-        }
-        readers => (&readers[0].name, None),
+    let class = match &target.readers[..] {
+        [only] if only.input_format.is_some() && only.name.starts_with("hadoop") => only.reader_name.replace('$', "."),
+        _ => String::new(),
     };
-    let subject = &[subject, class.unwrap_or_default()].join("-");
+    let subject = &format!("{}-{class}", target.name());
     let plain = slug(subject);
     // A command can be long, and two can differ only in what a file name cannot hold.
-    if plain.len() > 48 || subject.contains(|c: char| !c.is_ascii_alphanumeric() && !".:-".contains(c)) {
+    if plain.len() > MAX_PREFIX || subject.contains(|c: char| !c.is_ascii_alphanumeric() && !".:-".contains(c)) {
         format!("{}-{:08x}__", &plain[..plain.len().min(40)], Digest::of_bytes(subject.as_bytes()) as u32)
     } else {
         format!("{plain}__")
@@ -32,20 +32,30 @@ pub(super) fn prefix(target: &Target) -> String {
 }
 
 pub(super) fn accepted_path(folder: &Path, target: &Target, name: &str) -> PathBuf {
-    folder.join(format!("{}{}{ACCEPTED}", prefix(target), &name[..name.len().min(160)]))
+    folder.join(format!("{}{}{ACCEPTED}", prefix(target), &name[..name.len().min(MAX_NAME)]))
 }
 
 pub(super) fn pending_path(accepted: &Path) -> PathBuf {
     accepted.with_extension(&PENDING[1..])
 }
 
-/// The files whose names start with `prefix`, accepted or pending, sorted.
-pub(super) fn list(folder: &Path, prefix: &str, pending: bool) -> Result<Vec<PathBuf>, Error> {
+/// The accepted snapshots and pins in `folder`, sorted.
+pub fn accepted_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    list(folder, "", ACCEPTED)
+}
+
+/// The pending ones.
+pub fn pending_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    list(folder, "", PENDING)
+}
+
+/// The files whose names start with `prefix` and end with `suffix`, sorted.
+pub(super) fn list(folder: &Path, prefix: &str, suffix: &str) -> Result<Vec<PathBuf>, Error> {
     let entries = match std::fs::read_dir(folder) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries.and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(Error::at(folder))?,
     };
-    let wanted = |name: &str| name.starts_with(prefix) && name.ends_with(if pending { PENDING } else { ACCEPTED });
+    let wanted = |name: &str| name.starts_with(prefix) && name.ends_with(suffix);
     let mut paths: Vec<_> = entries
         .iter()
         .filter(|entry| entry.file_name().to_str().is_some_and(wanted))
@@ -94,7 +104,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 /// Makes every pending snapshot in `folder` an accepted one, and returns their paths. If any is
 /// damaged, none is accepted.
 pub fn accept(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let pending = list(folder, "", true)?;
+    let pending = pending_in(folder)?;
     for path in pending.iter().filter(|path| !super::pin::is_pin(path)) {
         super::Snapshot::load(path)?;
     }

@@ -2,50 +2,17 @@
 
 use super::fairness::plain_bounds;
 use super::survey::landmarks_near;
-use super::{Cuts, Reading, Trial};
+use super::{Cuts, Failed, Trial};
 use crate::{Anomaly, Error, Plan};
 use splitcheck_corpora::options;
 use splitcheck_oracles::{
-    Class, Digest, Injection, Landmark, LandmarkKind, Options, Place, Rules, SHORT_READS, SMALL_BUFFER, Site, Tally,
-    UNTRACED, sites,
+    Class, Injection, Landmark, LandmarkKind, Options, Place, SHORT_READS, SMALL_BUFFER, Site, Tally, UNTRACED, sites,
 };
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How many failing split sizes of one input are traced to their cuts by further reads.
 const MAX_TRACED: usize = 8;
-
-/// A plan that went wrong.
-#[derive(Clone, Debug)]
-pub(crate) struct Failed {
-    pub plan: Plan,
-    pub injection: Injection,
-    /// The anomaly, as far as digests can tell.
-    pub symptom: Anomaly,
-    pub exception: Option<String>,
-    /// A hash of the plan and what it returned.
-    pub output: u64,
-}
-
-impl Failed {
-    pub(super) fn new(plan: Plan, injection: Injection, symptom: Anomaly, reading: &Reading, rules: Rules) -> Self {
-        let exception =
-            reading.failure.as_ref().filter(|_| symptom == Anomaly::Error).map(|failure| failure.class.clone());
-        let returned =
-            exception.as_ref().map_or(reading.digest.condensed(rules), |class| Digest::of_bytes(class.as_bytes()));
-        let injected = [injection.short_reads, injection.buffer].map(|size| size.map_or(0, u64::from));
-        let output = Digest::of_words([reading.layout, returned].into_iter().chain(injected));
-        Self { plan, injection, symptom, exception: exception.filter(|class| !class.is_empty()), output }
-    }
-
-    /// Its cuts, if it was made by hand.
-    pub fn cuts(&self) -> &[u64] {
-        match &self.plan {
-            Plan::Bounds(bounds) => &bounds[1..bounds.len() - 1],
-            _ => &[],
-        }
-    }
-}
 
 /// A class, its tally, and its plainest example.
 #[derive(Clone, Debug)]
@@ -79,7 +46,7 @@ pub(crate) fn classify(trial: &Trial, mut failed: Vec<Failed>, defines: &Options
     // Fewest cuts first, so that each later plan can be explained by an earlier one.
     failed.sort_by_key(|each| match each.plan {
         Plan::Unsplit => (each.injection, 0, 0),
-        Plan::Bounds(_) => (each.injection, 1, each.cuts().len() as u64),
+        Plan::Bounds(_) => (each.injection, 1, each.plan.cuts().len() as u64),
         Plan::Size(size) => (each.injection, 2, u64::MAX - size),
         Plan::Handover { .. } => (each.injection, 3, 0),
     });
@@ -88,7 +55,7 @@ pub(crate) fn classify(trial: &Trial, mut failed: Vec<Failed>, defines: &Options
     for group in failed.chunk_by(|a, b| a.injection == b.injection) {
         sorter.blamed.clear();
         let (simple, rest) = group.split_at(group.partition_point(|each| {
-            each.plan == Plan::Unsplit || matches!(each.plan, Plan::Bounds(_) if each.cuts().len() <= 2)
+            each.plan == Plan::Unsplit || matches!(each.plan, Plan::Bounds(_) if each.plan.cuts().len() <= 2)
         }));
         sorter.sort_simple(simple)?;
         rest.iter().try_for_each(|each| sorter.sort_complex(each))?;
@@ -111,34 +78,36 @@ struct Sorter<'a> {
 
 impl Sorter<'_> {
     fn sort_simple(&mut self, failed: &[Failed]) -> Result<(), Error> {
-        let landmarks = self.trial.landmarks_at(failed.iter().flat_map(Failed::cuts).copied())?;
+        let landmarks = self.trial.landmarks_at(failed.iter().flat_map(|each| each.plan.cuts()).copied())?;
         let sites_of =
-            |each: &Failed| each.cuts().iter().flat_map(|cut| sites(&landmarks, *cut)).collect::<BTreeSet<_>>();
-        let (mut singles, others): (Vec<_>, Vec<_>) = failed.iter().partition(|each| each.cuts().len() == 1);
-        for whole in others.iter().filter(|each| each.cuts().is_empty()) {
+            |each: &Failed| each.plan.cuts().iter().flat_map(|cut| sites(&landmarks, *cut)).collect::<BTreeSet<_>>();
+        let (mut singles, others): (Vec<_>, Vec<_>) = failed.iter().partition(|each| each.plan.cuts().len() == 1);
+        for whole in others.iter().filter(|each| each.plan.cuts().is_empty()) {
             let fault = self.fault_for(whole, 0, BTreeSet::new())?;
             self.count(fault, whole, &[]);
         }
         // Neighbouring cuts that fail alike are one fault, named after the least special of them.
-        singles.sort_by_key(|each| each.cuts()[0]);
-        for run in singles
-            .chunk_by(|a, b| b.cuts()[0] - a.cuts()[0] <= 1 && (a.symptom, &a.exception) == (b.symptom, &b.exception))
-        {
+        singles.sort_by_key(|each| each.plan.cuts()[0]);
+        for run in singles.chunk_by(|a, b| {
+            b.plan.cuts()[0] - a.plan.cuts()[0] <= 1 && (a.symptom, &a.exception) == (b.symptom, &b.exception)
+        }) {
             let plainest = run
                 .iter()
                 .min_by_key(|each| sites_of(each).first().map_or(Place::Away, |site| site.place))
                 .expect("a run is not empty");
             let fault = self.fault_for(plainest, 1, sites_of(plainest))?;
-            run.iter().for_each(|each| self.count(fault, each, each.cuts()));
+            run.iter().for_each(|each| self.count(fault, each, each.plan.cuts()));
         }
-        for pair in others.iter().filter(|each| each.cuts().len() == 2) {
-            match self.explanation(pair.cuts()) {
+        let mut unexplained = Vec::new();
+        for pair in others.into_iter().filter(|each| each.plan.cuts().len() == 2) {
+            match self.explanation(pair.plan.cuts()) {
                 Some(fault) => self.count(fault, pair, &[]),
-                None => {
-                    let fault = self.fault_for(pair, 2, sites_of(pair))?;
-                    self.count(fault, pair, pair.cuts());
-                }
+                None => unexplained.push(pair),
             }
+        }
+        for (pair, sites) in unexplained.iter().zip(sites_that_matter(&unexplained, &landmarks)) {
+            let fault = self.fault_for(pair, 2, sites)?;
+            self.count(fault, pair, pair.plan.cuts());
         }
         Ok(())
     }
@@ -163,7 +132,7 @@ impl Sorter<'_> {
                 self.traced += 1;
                 let traced = self.trace(bounds, failed.injection)?;
                 self.sort_simple(&traced)?;
-                let explained: Vec<_> = traced.iter().filter_map(|probe| self.explanation(probe.cuts())).collect();
+                let explained: Vec<_> = traced.iter().filter_map(|probe| self.explanation(probe.plan.cuts())).collect();
                 // These plans are no part of the sweep.
                 explained.iter().for_each(|index| self.faults[*index].tally.plans -= 1);
                 fault = explained.first().copied();
@@ -226,7 +195,7 @@ impl Sorter<'_> {
         let family = self.trial.input().family();
         let first = self.trial.survey.landmarks.iter().find(|landmark| landmark.kind == family);
         let on_first = |cut: &u64| first.is_some_and(|first| first.place_of(*cut) != Place::Away);
-        let at_first_landmark = cuts == 1 && !sites.is_empty() && failed.cuts().iter().all(on_first);
+        let at_first_landmark = cuts == 1 && !sites.is_empty() && failed.plan.cuts().iter().all(on_first);
         let look = (
             failed.injection,
             failed.symptom,
@@ -286,9 +255,27 @@ impl Sorter<'_> {
     }
 }
 
+/// For each failing pair of cuts, the landmarks that it touches and cannot do without. If one of
+/// its cuts fails alike with another partner, what only the first partner touched is not to blame.
+fn sites_that_matter(pairs: &[&Failed], landmarks: &[Landmark]) -> Vec<BTreeSet<Site>> {
+    let mut of_every_partner = BTreeMap::<_, BTreeSet<Site>>::new();
+    let with_cut = |pair: &Failed, side: usize| (pair.symptom, side, pair.plan.cuts()[side]);
+    for (pair, side) in pairs.iter().flat_map(|pair| [(pair, 0), (pair, 1)]) {
+        let touched: BTreeSet<_> = sites(landmarks, pair.plan.cuts()[1 - side]).collect();
+        let common = of_every_partner.entry(with_cut(pair, side)).or_insert_with(|| touched.clone());
+        common.retain(|site| touched.contains(site));
+    }
+    let needed = |pair: &&Failed| {
+        let needed = &of_every_partner[&with_cut(pair, 0)] | &of_every_partner[&with_cut(pair, 1)];
+        let touched = pair.plan.cuts().iter().flat_map(|cut| sites(landmarks, *cut));
+        if needed.is_empty() { touched.collect() } else { needed }
+    };
+    pairs.iter().map(needed).collect()
+}
+
 /// Whether seeing the anomaly again takes seconds, or luck.
 fn is_costly(anomaly: Anomaly) -> bool {
-    matches!(anomaly, Anomaly::Hang | Anomaly::Crash | Anomaly::Unstable)
+    anomaly.is_hang_or_crash() || anomaly == Anomaly::Unstable
 }
 
 impl Trial<'_> {

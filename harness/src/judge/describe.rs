@@ -19,15 +19,16 @@ const MAX_LOCATED_BYTES: u64 = 16 << 20;
 /// `blamed` is the cut at fault, where the caller knows it.
 pub(crate) fn describe(trial: &Trial, seen: &Observation, blamed: Option<u64>) -> Result<Witness, Error> {
     let story = Story::new(trial, seen);
-    let (summary, record, focus) = story.tell();
+    let starting_at = |cut: u64| {
+        seen.reads.iter().position(|(split, _)| range_of(trial, split).is_some_and(|range| range.start == cut))
+    };
+    let (summary, record, focus) = story.tell(blamed.and_then(starting_at));
     // A read that fails is its own evidence, so the cut to show is one of its ends.
     let failed = seen.reads.get(focus).filter(|(_, sink)| sink.failure.is_some());
     let failed = failed.and_then(|(split, _)| range_of(trial, split));
     let blamed = blamed.filter(|cut| failed.is_none_or(|range| [range.start, range.end].contains(cut)));
     let cut = blamed.or_else(|| story.cut_beside(focus)).filter(|_| seen.plan != Plan::Unsplit);
-    let at_cut = cut.and_then(|cut| {
-        seen.reads.iter().position(|(split, _)| range_of(trial, split).is_some_and(|range| range.start == cut))
-    });
+    let at_cut = cut.and_then(starting_at);
     let shown = around(
         seen.reads.len(),
         at_cut.filter(|index| index.abs_diff(focus) < MAX_READS / 2).unwrap_or(focus),

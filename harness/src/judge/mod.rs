@@ -2,8 +2,10 @@
 
 mod classify;
 mod describe;
+mod failed;
 mod fairness;
 mod observe;
+mod portability;
 mod reading;
 mod runner;
 mod story;
@@ -11,8 +13,9 @@ mod survey;
 mod trial;
 mod window;
 
-pub(crate) use classify::{Failed, Fault, classify, unstable};
+pub(crate) use classify::{Fault, classify, unstable};
 pub(crate) use describe::describe;
+pub(crate) use failed::Failed;
 pub(crate) use fairness::Cuts;
 pub(crate) use observe::Observation;
 pub(crate) use reading::Reading;

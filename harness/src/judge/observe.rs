@@ -96,7 +96,10 @@ impl Trial<'_> {
         let anomaly = failure.or(self.flaw_anomaly(&reading)).or(diff.as_ref().map(|diff| diff.anomaly));
         let output = match &reading.failure {
             Some(failure) => Digest::of_bytes(failure.class.as_bytes()),
-            None => Digest::of_words(reads.iter().map(|(_, sink)| sink.digest.condensed(rules))),
+            None => {
+                let stored = reads.iter().map(|(_, sink)| self.to_store(&sink.digest, rules));
+                Digest::of_words(stored.collect::<Result<Vec<_>, _>>()?)
+            }
         };
         Ok(Observation { plan: plan.clone(), injection, expected, reads, reading, diff, anomaly, output })
     }
@@ -106,7 +109,7 @@ impl Trial<'_> {
     pub fn observe_for(&self, anomaly: Anomaly, plan: &Plan, injection: Injection) -> Result<Observation, Error> {
         let runs = match anomaly {
             _ if self.survey.facts.decoded_bytes > 1 << 20 || self.subject().whole_jobs => 1,
-            Anomaly::Hang | Anomaly::Crash => 1,
+            _ if anomaly.is_hang_or_crash() => 1,
             Anomaly::Unstable => 12,
             _ => 3,
         };

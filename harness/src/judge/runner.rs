@@ -15,9 +15,8 @@ const BATCH_BYTES: u64 = 4 << 20;
 pub(crate) struct Runner<'a> {
     pub subject: &'a Subject,
     pub staged: &'a Staged,
-    limits: Limits,
-    /// How many times larger the input is after decompression.
-    expansion: u64,
+    /// The input's size after decompression, as far as that is known.
+    pub decoded_bytes: u64,
     pub reads: AtomicU64,
     /// Set by a hang or a dead child, each of which costs too much to meet once a plan.
     pub halted: AtomicBool,
@@ -25,11 +24,12 @@ pub(crate) struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(subject: &'a Subject, staged: &'a Staged, decoded_bytes: u64) -> Self {
-        // Room for any reader that annotates or explodes its records, and none for an endless one.
-        let room = |base: u64| decoded_bytes.saturating_mul(64).saturating_add(base);
-        let limits = Limits { records: room(100_000), bytes: room(64 << 20) };
-        let expansion = (decoded_bytes / staged.input().bytes().max(1)).max(1);
-        Self { subject, staged, limits, expansion, reads: AtomicU64::new(0), halted: AtomicBool::new(false) }
+        Self { subject, staged, decoded_bytes, reads: AtomicU64::new(0), halted: AtomicBool::new(false) }
+    }
+
+    /// How many times larger the input is after decompression.
+    fn expansion(&self) -> u64 {
+        (self.decoded_bytes / self.unsplit_size()).max(1)
     }
 
     fn job(&self, injection: Injection) -> Job<'a> {
@@ -65,7 +65,9 @@ impl<'a> Runner<'a> {
     }
 
     pub fn sink(&self, keep: bool) -> Sink {
-        Sink::new(self.limits, keep)
+        // Room for any reader that annotates or explodes its records, and none for an endless one.
+        let room = |base: u64| self.decoded_bytes.saturating_mul(64).saturating_add(base);
+        Sink::new(Limits { records: room(100_000), bytes: room(64 << 20) }, keep)
     }
 
     /// Reads each split into a copy of `blank`.
@@ -73,7 +75,7 @@ impl<'a> Runner<'a> {
         let mut sinks = vec![blank.clone(); splits.len()];
         let bytes: u64 = splits.iter().flat_map(|split| &split.extents).map(|extent| extent.range.len()).sum();
         let batches =
-            (bytes.saturating_mul(self.expansion) / BATCH_BYTES).max(splits.len() as u64 / self.batch_reads()).max(1);
+            (bytes.saturating_mul(self.expansion()) / BATCH_BYTES).max(splits.len() as u64 / self.batch_reads()).max(1);
         let size = splits.len().div_ceil(batches as usize).max(1);
         let read = |(splits, sinks)| self.read_batch(splits, injection, sinks);
         if batches == 1 {
@@ -106,11 +108,11 @@ impl<'a> Runner<'a> {
 
     /// One reading for each size. Every split of every size is read.
     pub fn read_sizes(&self, sizes: &[u64], injection: Injection) -> Result<Vec<Reading>, Error> {
-        let length = self.unsplit_size();
+        let (length, expansion) = (self.unsplit_size(), self.expansion());
         let (mut reads, mut bytes) = (0, 0);
         let batches: Vec<_> = sizes
             .split_inclusive(|size| {
-                (reads, bytes) = (reads + length.div_ceil(*size), bytes + length * self.expansion);
+                (reads, bytes) = (reads + length.div_ceil(*size), bytes + length * expansion);
                 let full = reads >= self.batch_reads() || bytes >= BATCH_BYTES;
                 (reads, bytes) = if full { (0, 0) } else { (reads, bytes) };
                 full
@@ -124,10 +126,12 @@ impl<'a> Runner<'a> {
     fn read_size_batch(&self, sizes: &[u64], injection: Injection) -> Result<Vec<Reading>, Error> {
         let answers = if self.halted.load(Relaxed) { Vec::new() } else { self.splits(sizes)? };
         let mut splits = Vec::with_capacity(answers.iter().flatten().map(Vec::len).sum());
-        let spans: Vec<_> = answers
-            .into_iter()
-            .map(|answer| answer.map(|some| (splits.len()..splits.len() + some.len(), splits.extend(some)).0))
-            .collect();
+        let mut append = |some: Vec<Split>| {
+            let first = splits.len();
+            splits.extend(some);
+            first..splits.len()
+        };
+        let spans: Vec<_> = answers.into_iter().map(|answer| answer.map(&mut append)).collect();
         let sinks = self.read(&splits, injection, &self.sink(false))?;
         let reading = |span: std::ops::Range<usize>| Reading {
             flaw: self.flaw(&splits[span.clone()]),

@@ -5,7 +5,7 @@ use super::{Observation, Trial};
 use crate::subject::Kept;
 use crate::{Anomaly, Plan, Range};
 use splitcheck_oracles::text::{counted, escape, grouped, printable};
-use splitcheck_oracles::{Mark, Read, Stretch};
+use splitcheck_oracles::{Diff, Mark, Print, Read, Stretch};
 
 pub(super) struct Story<'a> {
     trial: &'a Trial<'a>,
@@ -79,31 +79,25 @@ impl<'a> Story<'a> {
         }
     }
 
-    /// A summary, one record's story, and the index of the read where it happens.
-    pub fn tell(&self) -> (String, String, usize) {
+    /// A summary, one record's story, and the index of the read where it happens. Of several records
+    /// that went wrong, it is about the one nearest the start of the read `near`.
+    pub fn tell(&self, near: Option<usize>) -> (String, String, usize) {
         let failed = self.seen.reads.iter().position(|(_, sink)| sink.failure.is_some());
         let (summary, mut record, focus) = match (&self.seen.reading.failure, &self.seen.diff) {
             (Some(failure), _) => {
                 let who = failed.map_or("the splitter".into(), |index| self.label(index));
-                let verb = [(Anomaly::Hang, "hangs"), (Anomaly::Crash, "crashes")]
-                    .into_iter()
-                    .find(|(anomaly, _)| *anomaly == failure.anomaly)
-                    .map_or("fails", |(_, verb)| verb);
-                let words: String = [&failure.class[..], &failure.message]
-                    .into_iter()
-                    .filter(|part| !part.is_empty())
-                    .collect::<Vec<_>>()
-                    .join(": ")
-                    .chars()
-                    .take(300)
-                    .collect();
+                let verb = match failure.anomaly {
+                    Anomaly::Hang => "hangs",
+                    Anomaly::Crash => "crashes",
+                    _ => "fails",
+                };
                 (
                     format!("{} {verb}", if failed.is_some() { "a read" } else { &who }),
-                    format!("{who} {verb}: {}", printable(&words)),
+                    format!("{who} {verb}: {}", printable(&failure.in_words())),
                     failed.unwrap_or(0),
                 )
             }
-            (None, Some(diff)) => self.tell_records(diff),
+            (None, Some(diff)) => self.tell_records(diff, near),
             (None, None) => ("every record is read exactly once".into(), String::new(), 0),
         };
         let summary = match (self.seen.anomaly, self.seen.reading.flaw) {
@@ -121,31 +115,27 @@ impl<'a> Story<'a> {
         (summary, record, focus)
     }
 
-    fn tell_records(&self, diff: &splitcheck_oracles::Diff) -> (String, String, usize) {
-        let first = |marks: &[Mark], wanted: &[Mark]| {
-            wanted.iter().find_map(|mark| marks.iter().position(|each| each == mark)).unwrap_or(0)
+    fn tell_records(&self, diff: &Diff, near: Option<usize>) -> (String, String, usize) {
+        let nearest = |marks: &[Mark], wanted: &[Mark], near: usize| {
+            let marked = |mark: &Mark| {
+                let all = (0..marks.len()).filter(|index| marks[*index] == *mark);
+                all.min_by_key(|index| index.abs_diff(near))
+            };
+            wanted.iter().find_map(marked).unwrap_or(near)
         };
-        let wanted = first(&diff.expected, &[Mark::Lost, Mark::Moved, Mark::Repeated]);
-        let got = first(&diff.read, &[Mark::Foreign, Mark::Repeated, Mark::Moved]);
+        let got = nearest(&diff.read, &[Mark::Foreign, Mark::Repeated, Mark::Moved], self.firsts[near.unwrap_or(0)]);
+        let wanted = nearest(&diff.expected, &[Mark::Lost, Mark::Moved, Mark::Repeated], diff.expected_before(got));
         let expected = self.quote(&self.seen.expected, wanted);
         let subject = format!("{} {}", counted(diff.count, "record"), if diff.count == 1 { "is" } else { "are" });
         if diff.anomaly == Anomaly::Lost {
-            let next = self.read_of(wanted.saturating_sub(1));
-            let neighbours = match self.seen.reads.len() {
-                0 | 1 => format!("is missing from {}", self.label(0)),
-                count => format!(
-                    "comes from neither {} nor {}",
-                    self.label(next.min(count - 2)),
-                    self.label(next.min(count - 2) + 1)
-                ),
-            };
-            return (format!("{subject} never read"), format!("{expected} {neighbours}"), next + 1);
+            let (neighbours, focus) = self.missing_from(diff.read_before(wanted), near);
+            return (format!("{subject} never read"), format!("{expected} {neighbours}"), focus);
         }
         let read = self.read_of(got);
         let (actual, label) = (self.quote(self.kept(read), got - self.firsts[read]), self.label(read));
         let (verdict, story) = match diff.anomaly {
             Anomaly::Duplicated => {
-                let identity = |print: &splitcheck_oracles::Print| print.identity(self.trial.rules);
+                let identity = |print: &Print| print.identity(self.trial.rules);
                 let repeated = identity(&self.kept(read).prints[got - self.firsts[read]]);
                 let copies = (0..self.seen.reads.len()).flat_map(|read| &self.kept(read).prints).enumerate();
                 let copies = copies.filter(|(index, print)| *index != got && identity(print) == repeated);
@@ -177,6 +167,17 @@ impl<'a> Story<'a> {
             _ => ("altered", format!("{label} returns {actual} instead of {expected}")),
         };
         (format!("{subject} {verdict}"), story, read)
+    }
+
+    /// The reads that could have returned a record that belongs before the one read at `index`, in
+    /// words, and the one to look at. Those beside the blamed cut speak for them, if they are among them.
+    fn missing_from(&self, index: usize, blamed: Option<usize>) -> (String, usize) {
+        let (first, last) = (index.checked_sub(1).map_or(0, |before| self.read_of(before)), self.read_of(index));
+        match blamed.filter(|after| (first + 1..=last).contains(after)).or((last == first + 1).then_some(last)) {
+            Some(after) => (format!("comes from neither {} nor {}", self.label(after - 1), self.label(after)), after),
+            None if first == last => (format!("is missing from {}", self.label(first)), first),
+            None => (format!("comes from no split from {} to {}", self.label(first), self.label(last)), first + 1),
+        }
     }
 
     /// A cut at one end of this read.

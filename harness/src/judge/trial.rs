@@ -3,8 +3,8 @@
 use super::survey::Survey;
 use super::{Cuts, Failed, Keys, Overrides, Reading, Runner, Truth, fairness};
 use crate::{Anomaly, Dialect, Error, Input, Plan, Range, Staged, Subject};
-use splitcheck_corpora::{Compression, Format};
-use splitcheck_oracles::{Digest, Injection, Rules};
+use splitcheck_corpora::Format;
+use splitcheck_oracles::{Counts, Digest, Injection, Rules};
 use std::cell::{Cell, OnceCell};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::atomic::Ordering::Relaxed;
@@ -19,6 +19,7 @@ pub(crate) struct Trial<'a> {
     pub has_written_truth: bool,
     /// Whether some plan gave the right values under other integer keys, which do not count.
     pub positions_varied: Cell<bool>,
+    pub(super) portable: OnceCell<bool>,
     unsplit: OnceCell<Reading>,
     cuts: OnceCell<Cuts>,
 }
@@ -41,14 +42,25 @@ impl<'a> Trial<'a> {
         };
         // Without a dialect nothing says what keys were written.
         let keyed = overrides.keys != Some(Keys::Off) && (subject.dialect.is_some() || !has_written_truth);
-        let compressed = input.files.iter().any(|file| Compression::of(&file.name) != Compression::None);
-        let positions = keyed && !compressed && (subject.dialect.is_some() || overrides.keys == Some(Keys::Strict));
+        let positions =
+            keyed && !input.is_compressed() && (subject.dialect.is_some() || overrides.keys == Some(Keys::Strict));
         let rules = Rules { order: subject.ordered && !overrides.unordered, byte_keys: keyed, positions };
         // An unknown format may be compressed.
         let decoded_bytes = survey.facts.decoded_bytes * if input.format == Format::Unknown { 16 } else { 1 };
         let runner = Runner::new(subject, staged, decoded_bytes);
-        let (positions_varied, unsplit, cuts) = Default::default();
-        Ok(Self { runner, survey, rules, overrides, dialect, has_written_truth, positions_varied, unsplit, cuts })
+        let (positions_varied, portable, unsplit, cuts) = Default::default();
+        Ok(Self {
+            runner,
+            survey,
+            rules,
+            overrides,
+            dialect,
+            has_written_truth,
+            positions_varied,
+            portable,
+            unsplit,
+            cuts,
+        })
     }
 
     pub fn subject(&self) -> &'a Subject {
@@ -61,6 +73,12 @@ impl<'a> Trial<'a> {
 
     pub fn whole(&self) -> Range {
         Range::new(0, self.input().bytes())
+    }
+
+    /// The counts of an input that has not been read yet.
+    pub fn one_input(&self) -> Counts {
+        let is_empty = self.input().format != Format::Unknown && self.survey.digest.count == 0;
+        Counts { inputs: 1, empty_inputs: is_empty.into(), ..Counts::default() }
     }
 
     pub fn cuts(&self) -> Result<Cuts, Error> {
@@ -153,7 +171,7 @@ impl<'a> Trial<'a> {
                     self.against(reading, &expected.digest).filter(|_| expected.failure.is_none() && !expected.skipped)
                 }
             };
-            Ok(symptom.map(|symptom| Failed::new(plan.clone(), injection, symptom, reading, self.rules_for(reading))))
+            symptom.map(|symptom| self.failed(plan, injection, symptom, reading)).transpose()
         };
         plans.iter().zip(readings).map(&mut judge).collect()
     }
@@ -179,7 +197,7 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn cached<T>(cell: &OnceCell<T>, compute: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
+pub(super) fn cached<T>(cell: &OnceCell<T>, compute: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
     match cell.get() {
         Some(value) => Ok(value),
         None => compute().map(|value| cell.get_or_init(|| value)),

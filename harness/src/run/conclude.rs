@@ -17,7 +17,7 @@ pub(crate) fn conclude(results: &mut Results) {
     for row in rows.extract_if(.., |row| {
         shard.is_none() && row.counts.inputs == 0 && covered.contains(&(row.subject.clone(), row.corpus.clone()))
     }) {
-        notes.extend(row.notes.into_iter().filter(|note| note.contains("left out") || note.contains("not checked")));
+        notes.extend(row.notes);
     }
     findings.iter_mut().for_each(|finding| (finding.rows, finding.failing_plans) = (Vec::new(), 0));
     findings.sort_by(|a, b| (&a.subject, &a.signature).cmp(&(&b.subject, &b.signature)));

@@ -1,16 +1,20 @@
 //! A whole check: sweep every unit, turn the failures into findings, and reach verdicts.
 
 mod conclude;
+mod evidence;
 mod findings;
 mod merge;
+mod opinions;
+mod ownership;
 mod request;
 mod rows;
 pub(crate) mod units;
 
 pub(crate) use conclude::conclude;
-pub(crate) use findings::{Evidence, bare_finding};
+pub(crate) use evidence::{Evidence, bare_finding};
 pub use merge::merge;
-pub use request::{Request, Target, open};
+pub use ownership::ownership;
+pub use request::{Request, Target, is_hadoop, open};
 pub(crate) use rows::{Checked, Example};
 
 use crate::gate::{self, Gate};
@@ -45,7 +49,8 @@ impl Run<'_> {
             .try_fold(0u64, |sum, target| units::units(target).map(|(_, count)| sum.saturating_add(count)))?;
         let (total, done) = (total.div_ceil(self.shard.map_or(1, |shard| shard.count)), AtomicU64::new(0));
         for (index, target) in targets.iter().enumerate() {
-            let accepted = self.gate.as_ref().map_or(Ok(Vec::new()), |gate| gate.replay_accepted(target))?;
+            let accepted =
+                self.gate.as_ref().map_or(Ok(Vec::new()), |gate| gate.replay_accepted(target, &mut results.notes))?;
             let tick = || self.progress.iter().for_each(|progress| progress(done.fetch_add(1, Relaxed) + 1, total));
             let deadline = self.budget.and_then(|budget| Instant::now().checked_add(budget / targets.len() as u32));
             let mut checked = self.sweep(target, (index as u64) << 40, deadline, &tick, &mut results)?;

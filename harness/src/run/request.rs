@@ -98,18 +98,22 @@ impl Target {
     }
 }
 
+/// Whether the subject that `spec` names can run a user's InputFormat.
+pub fn is_hadoop(spec: &str) -> bool {
+    spec.split(':').next() == Some("hadoop")
+}
+
 /// The readers of the subject that `spec` names.
 pub fn open(spec: &str, settings: &Settings) -> Result<Vec<Subject>, Error> {
     let names_a_class = settings.input_format.is_some() || settings.output_format.is_some();
-    if names_a_class && spec.split(':').next() != Some("hadoop") {
+    if names_a_class && !is_hadoop(spec) {
         return Err(Error::Setup(format!(
             "--input-format and --output-format need a Hadoop to run in, such as hadoop:3.5.0, not {spec:?}"
         )));
-    } else if let Some(readers) = builtin::open(spec) {
-        return settings
-            .storage
-            .as_ref()
-            .map_or(Ok(readers), |_| Err(Error::Setup(format!("--storage is for hadoop and spark, not {spec}"))));
+    } else if let Some(subject) = builtin::open(spec) {
+        return settings.storage.as_ref().map_or(Ok(vec![subject]), |_| {
+            Err(Error::Setup(format!("--storage is for hadoop and spark, not {spec}")))
+        });
     }
     external::open(spec, settings)?.ok_or_else(|| {
         Error::Setup(match spec.strip_prefix("known-bug:") {

@@ -3,10 +3,10 @@
 use super::Target;
 use super::units::Unit;
 use crate::judge::Fault;
-use crate::sweep::{Origin, Swept, is_sampled, sweep};
+use crate::sweep::{Coverage, Origin, Swept, is_sampled, sweep};
 use crate::{Error, Input, Pace, Range, Staged};
 use rayon::prelude::*;
-use splitcheck_oracles::{Counts, FailureMap, Row, Tally, Verdict};
+use splitcheck_oracles::{Counts, Digest, FailureMap, Row, Tally, Verdict};
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -16,6 +16,8 @@ pub(crate) struct Checked {
     pub examples: Vec<Example>,
     /// Whether every run has this row.
     pub is_standing: bool,
+    /// A hash of the inputs, if the subject wrote them itself.
+    pub written_digest: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -34,6 +36,7 @@ pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec
     let loaded = unit.load(target)?;
     let readers: Vec<_> =
         target.readers.iter().enumerate().filter(|(_, reader)| unit.goes_to(reader, loaded.corpus)).collect();
+    let written_digest = matches!(unit, Unit::Written(_)).then(|| digest_of(&loaded.inputs));
     let automatic = target.request.is_automatic();
     // A case ends at its first input that hangs or crashes, whichever worker gets there first.
     let halted_at: Vec<_> = readers.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
@@ -55,8 +58,10 @@ pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec
         let last = halted_at[column].load(Relaxed);
         let inputs: Vec<_> = swept.iter().map(|by_reader| &by_reader[column]).take(last.saturating_add(1)).collect();
         let (mut counts, mut failures, mut examples) = (Counts::default(), Vec::<Tally>::new(), Vec::new());
+        let mut coverage = Coverage::default();
         for (index, swept) in inputs.iter().enumerate() {
             counts += swept.counts;
+            coverage.merge(&swept.coverage);
             for fault in &swept.faults {
                 let digest = fault.tally.digest.wrapping_mul(2 * index as u64 + 1);
                 if let Some(tally) = failures.iter_mut().find(|tally| tally.class == fault.tally.class) {
@@ -78,9 +83,13 @@ pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec
             }
         }
         let mut notes: BTreeSet<_> = inputs.iter().flat_map(|swept| swept.notes.iter().cloned()).collect();
+        let mut refusals: Vec<_> = inputs.iter().flat_map(|swept| &swept.refusal).collect();
+        refusals.sort_by_key(|failure| &failure.class);
+        refusals.dedup_by_key(|failure| &failure.class);
+        notes.extend(refusals.iter().map(|failure| format!("Some input is refused: {}", failure.in_words())));
         notes.extend((last < usize::MAX).then(|| "A case is not swept further after a hang or a crash.".to_string()));
         notes.extend(
-            (automatic && reader.pace == Pace::Process)
+            (automatic && reader.pace == Pace::Process && counts.inputs > 0)
                 .then(|| "Each read starts a process or a job, so the default sweep is smaller.".to_string()),
         );
         let row = Row {
@@ -91,37 +100,18 @@ pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec
             order: order << 8 | reader_index as u64,
             verdict: Verdict::Pass,
             counts,
-            covered: covered(&inputs, loaded.origin),
+            covered: coverage.in_words(loaded.origin),
             notes: notes.into_iter().collect(),
             failures,
         };
-        Checked { row, examples, is_standing: unit.is_standing() }
+        Checked { row, examples, is_standing: unit.is_standing(), written_digest }
     };
     Ok(readers.iter().enumerate().map(row_of).collect())
 }
 
-fn covered(inputs: &[&Swept], origin: Origin) -> String {
-    let all = [
-        "every range",
-        "landmarks",
-        "far offsets",
-        "every size",
-        "some sizes",
-        "given sizes",
-        "dynamic splits",
-        "short reads",
-        "small buffers",
-    ];
-    let (tried, total) =
-        inputs.iter().fold((0, 0), |sum, swept| (sum.0 + swept.landmarks.0, sum.1 + swept.landmarks.1));
-    let words = |name: &str| match name {
-        "landmarks" if tried < total && origin == Origin::User => Some(format!("{tried} of {total} landmarks")),
-        "landmarks" if tried < total => Some("some landmarks".into()),
-        "landmarks" => (total > 0).then(|| name.into()),
-        _ => inputs.iter().any(|swept| swept.covered.contains(name)).then(|| name.into()),
-    };
-    let parts: Vec<_> = all.into_iter().filter_map(words).collect();
-    if parts.is_empty() { "unsplit".into() } else { parts.join(", ") }
+fn digest_of(inputs: &[Input]) -> u64 {
+    let contents = inputs.iter().flat_map(|input| &input.files).map(|file| file.content.slice(0, u64::MAX));
+    Digest::of_words(contents.map(|bytes| Digest::of_bytes(&bytes.expect("written files are in memory"))))
 }
 
 fn failure_map(input_bytes: u64, swept: &Swept, fault: &Fault) -> FailureMap {
@@ -140,9 +130,9 @@ fn failure_map(input_bytes: u64, swept: &Swept, fault: &Fault) -> FailureMap {
     };
     FailureMap {
         input_bytes,
-        cuts_tried: runs(&swept.tried.0),
+        cuts_tried: runs(&swept.cuts_tried),
         cuts_failed: runs(&fault.cuts),
-        sizes_tried: runs(&swept.tried.1),
+        sizes_tried: runs(&swept.sizes_tried),
         sizes_failed: runs(&fault.sizes),
     }
 }

@@ -73,8 +73,7 @@ impl Unit {
 /// The user's files, then each seed's cases. Lazy, since a campaign may name more seeds than it reaches.
 pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64), Error> {
     let (request, first) = (&target.request, &target.readers[0]);
-    let mut files = Vec::new();
-    request.files.iter().try_for_each(|path| collect_files(path, &mut files))?;
+    let files = files_in(&request.files)?;
     let unasked = request.corpora.is_empty() && files.is_empty() && first.writer.is_none();
     let own = CORPORA
         .iter()
@@ -116,6 +115,13 @@ pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64)
         seeded.chain(writes.then_some(Unit::Written(seed))).collect::<Vec<_>>()
     };
     Ok((files.into_iter().map(Unit::File).chain(seeds.flat_map(at_seed)), count))
+}
+
+/// The files that `paths` name, and those inside the folders that they name.
+pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    paths.iter().try_for_each(|path| collect_files(path, &mut files))?;
+    Ok(files)
 }
 
 /// Inside a folder, names that start with `_` or `.` are passed over, as engines do.

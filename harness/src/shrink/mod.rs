@@ -40,7 +40,7 @@ pub(crate) fn shrink(
         Plan::Bounds(bounds) => Range::new(bounds[0], bounds[bounds.len() - 1]),
         _ => whole,
     };
-    if matches!(start.input.files[0].content, splitcheck_corpora::Content::Sparse { .. }) {
+    if start.input.is_sparse() {
         return Ok(None);
     }
     let Some(draft) = Draft::of(&start.input, keep).map_err(Error::at(start.input.files[0].name.as_ref()))? else {
@@ -205,7 +205,7 @@ impl Shrinker<'_> {
             Plan::Bounds(_) if length <= TINY && self.subject.pace <= Pace::Adapter => {
                 return Ok(plans::every_range(length));
             }
-            Plan::Bounds(bounds) => &bounds[1..bounds.len() - 1],
+            by_hand => by_hand.cuts(),
         };
         let Some((&first, &last)) = cuts.first().zip(cuts.last()) else { return Ok(Vec::new()) };
         let mut alike: Vec<_> = plans::spots(trial)
@@ -244,8 +244,7 @@ impl Trial<'_> {
 
     /// The cut of a hand-made plan that lies where `signature` says, else its last.
     pub(crate) fn blamed_cut(&self, plan: &Plan, signature: &Signature) -> Result<Option<u64>, Error> {
-        let Plan::Bounds(bounds) = plan else { return Ok(None) };
-        let cuts = bounds.get(1..bounds.len() - 1).unwrap_or_default();
+        let cuts = plan.cuts();
         let landmarks = self.landmarks_at(cuts.iter().copied())?;
         Ok(cuts
             .iter()

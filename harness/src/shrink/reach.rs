@@ -16,7 +16,7 @@ pub(crate) fn reaching_size(
     if !is_small && let Some(size) = failing.iter().find(|size| cut.is_multiple_of(**size)) {
         return Ok(Some(*size));
     }
-    let costly = matches!(seen.anomaly, Some(Anomaly::Hang | Anomaly::Crash));
+    let costly = seen.anomaly.is_some_and(Anomaly::is_hang_or_crash);
     let divisors = (1..=cut.min(MAX_SPLITS)).filter(|parts| cut.is_multiple_of(*parts)).map(|parts| cut / parts);
     for size in divisors.filter(|size| trial.whole().end / size <= MAX_SPLITS).take(if costly { 2 } else { 24 }) {
         let Some(Ok(splits)) = trial.runner.splits(&[size])?.pop() else { continue };

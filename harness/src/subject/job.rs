@@ -1,20 +1,20 @@
 //! An input as a subject meets it: in memory, or on disk for those that need paths.
 
-use crate::builtin::BlockCache;
+use super::block_cache::BlockCache;
 use crate::{Error, Input, Source};
 use splitcheck_corpora::Content;
-use splitcheck_oracles::Injection;
+use splitcheck_oracles::{Injection, Options};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use tempfile::TempDir;
 
 /// An input, and a temporary folder that holds its files from the time someone asks for a path.
 pub struct Staged {
     input: Input,
     id: u64,
-    folder: OnceLock<io::Result<TempDir>>,
+    folder: Arc<OnceLock<io::Result<TempDir>>>,
     pub(crate) blocks: BlockCache,
 }
 
@@ -25,8 +25,28 @@ impl Staged {
         Self {
             input,
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-            folder: OnceLock::new(),
+            folder: Arc::default(),
             blocks: BlockCache::default(),
+        }
+    }
+
+    /// The same files at the same paths, with more options.
+    pub(crate) fn with_options(&self, options: &Options) -> Self {
+        let mut input = self.input.clone();
+        input.options.extend(options.clone());
+        Self { folder: Arc::clone(&self.folder), ..Self::new(input) }
+    }
+
+    /// Whether anyone has asked for a path.
+    pub(crate) fn is_on_disk(&self) -> bool {
+        self.folder.get().is_some()
+    }
+
+    /// A subject's message with each of the files under its bare name, so that it is the same in every run.
+    pub(crate) fn without_folder(&self, message: &str) -> String {
+        match self.folder.get() {
+            Some(Ok(folder)) => message.replace(&*folder.path().join("").to_string_lossy(), ""),
+            _ => message.into(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! What is under test: a splitter and a reader, and what is known about them.
 
+mod block_cache;
 mod job;
 mod reader;
 mod sink;

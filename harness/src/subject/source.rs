@@ -2,7 +2,7 @@
 
 use super::reader::give_up;
 use crate::{Error, Job};
-use splitcheck_corpora::{Content, Cursor, File};
+use splitcheck_corpora::{Cursor, File};
 use splitcheck_oracles::Options;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::path::PathBuf;
@@ -27,7 +27,7 @@ impl<'a> Source<'a> {
     #[inline]
     pub(super) fn new(job: Job<'a>, index: usize) -> Self {
         let content = &job.input().files[index].content;
-        let bytes_left = if matches!(content, Content::Sparse { .. }) { MAX_SPARSE_BYTES } else { u64::MAX };
+        let bytes_left = if job.input().is_sparse() { MAX_SPARSE_BYTES } else { u64::MAX };
         Self { job, index, cursor: content.open(), bytes_left, reads_at_end: 0 }
     }
 

@@ -1,13 +1,13 @@
 //! Landmarks in a file of unknown format, found from where the subject's records change hands.
 
 use crate::judge::Trial;
-use crate::{Error, Range};
+use crate::{Error, Pace, Range};
 use splitcheck_oracles::{Landmark, LandmarkKind};
 
-/// From each of `searches` offsets, bisects for the shortest range that returns a record. Its last
+/// From offsets spread over the file, bisects for the shortest range that returns a record. Its last
 /// byte is the one that owns the record.
-pub(super) fn landmarks(trial: &Trial, searches: u64) -> Result<Vec<Landmark>, Error> {
-    let length = trial.whole().end;
+pub(super) fn landmarks(trial: &Trial) -> Result<Vec<Landmark>, Error> {
+    let (length, searches) = (trial.whole().end, if trial.subject().pace <= Pace::Adapter { 32 } else { 4 });
     let mut found: Vec<Landmark> = Vec::new();
     for search in 0..searches {
         let start = (length / searches * search).max(found.last().map_or(1, |last| last.bytes.end));
@@ -19,7 +19,7 @@ pub(super) fn landmarks(trial: &Trial, searches: u64) -> Result<Vec<Landmark>, E
         let mut some_by = length.min(start + reach);
         while some_by > none_until + 1 {
             let middle = none_until.midpoint(some_by);
-            *(if owns_any(middle)? { &mut some_by } else { &mut none_until }) = middle;
+            (none_until, some_by) = if owns_any(middle)? { (none_until, middle) } else { (middle, some_by) };
         }
         if some_by >= length {
             break;

@@ -1,5 +1,6 @@
 //! Runs plans that passed again, under conditions that real jobs bring.
 
+use super::coverage::Kind;
 use super::{Effort, LARGE_BYTES, Sweeper, plans};
 use crate::judge::Failed;
 use crate::{Anomaly, Error, Plan};
@@ -36,7 +37,7 @@ impl Sweeper<'_> {
             {
                 continue;
             }
-            self.swept.covered.insert(if injection.buffer.is_some() { "small buffers" } else { "short reads" });
+            self.swept.coverage.add(if injection.buffer.is_some() { Kind::SmallBuffers } else { Kind::ShortReads });
             let failures = self.failed.len();
             self.account(vec![Plan::Unsplit], &unsplit, injection)?;
             if self.failed.len() == failures {

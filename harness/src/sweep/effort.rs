@@ -4,7 +4,6 @@
 use super::Origin;
 use crate::Pace;
 use crate::judge::Trial;
-use splitcheck_corpora::Compression;
 
 /// A user's file is worth this many generated cases.
 const USER_FILE_SCALE: u64 = 16;
@@ -63,8 +62,7 @@ impl Effort {
         let costs = costs(pace);
         let length = trial.whole().end.max(1);
         // Built-in readers decode each bzip2 block once, and other containers' blocks at every read.
-        let by_name = Compression::of(&trial.input().files[0].name) != Compression::None;
-        let decodes = if by_name { pace != Pace::InProcess } else { decoded > 2 * length };
+        let decodes = if trial.input().is_compressed() { pace != Pace::InProcess } else { decoded > 2 * length };
         let (setup, kilobyte) =
             if decodes { (costs.read + 150_000, costs.kilobyte + 30_000) } else { (costs.read, costs.kilobyte) };
         let window =

@@ -30,8 +30,8 @@ pub(crate) fn every_size(length: u64) -> Vec<Plan> {
 pub(crate) struct Spot {
     pub cut: u64,
     pub clear_from: u64,
-    /// The index of the landmark that it is near.
-    pub landmark: usize,
+    /// The index of the landmark that it is near, if any.
+    pub landmark: Option<usize>,
 }
 
 /// The cuts near landmarks, likeliest first: on the edges of one landmark of each shape, then round
@@ -64,13 +64,13 @@ pub(crate) fn spots(trial: &Trial) -> impl Iterator<Item = Spot> {
         cuts.into_iter().map(move |cut| Spot {
             cut,
             clear_from: if cut > bytes.end { after.start } else { before.start },
-            landmark: index,
+            landmark: Some(index),
         })
     };
     let plain = [length / 2, 1, length.saturating_sub(1), length / 3].map(|cut| Spot {
         cut,
         clear_from: cut / 2,
-        landmark: usize::MAX,
+        landmark: None,
     });
     let mut seen = HashSet::new();
     (models.clone().into_iter().flat_map(move |index| near(index, true)))
@@ -92,9 +92,7 @@ pub(crate) fn round(trial: &Trial, spots: &[Spot]) -> Vec<Plan> {
 
 /// Adds each cut of a pair alone: a pair is only to blame if neither cut fails by itself.
 pub(crate) fn with_singles(trial: &Trial, mut plans: Vec<Plan>) -> Vec<Plan> {
-    let pairs = plans.iter().filter_map(|plan| {
-        if let Plan::Bounds(bounds) = plan { bounds.get(1..3).filter(|_| bounds.len() == 4) } else { None }
-    });
+    let pairs = plans.iter().map(Plan::cuts).filter(|cuts| cuts.len() == 2);
     let singles: BTreeSet<_> = pairs.flatten().copied().collect();
     plans.extend(singles.into_iter().filter_map(|cut| trial.probe(&[cut])));
     plans.sort();

@@ -112,7 +112,7 @@ fn card(reads: &[Read]) -> Markup {
         @for stretch in &read.records { (chip(stretch)) }
         @if unshown > 0 { p { (counted(unshown, if read.records.is_empty() { "record" } else { "more record" })) } }
         @if let Some(failure) = &read.failure {
-            span .chip.failure { small { b { "✗ " (failure.anomaly) } } code { (story::failure(failure)) } }
+            span .chip.failure { small { b { "✗ " (failure.anomaly) } } code { (printable(&failure.in_words())) } }
         } @else if read.count == 0 {
             p { "nothing" }
         }

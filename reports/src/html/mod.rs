@@ -7,8 +7,8 @@ mod scale;
 mod tables;
 mod tracks;
 
+use crate::closing;
 use crate::story::{self, Fact};
-use crate::summary;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use splitcheck_oracles::text::{grouped, printable};
 use splitcheck_oracles::{Difference, Finding, Results, Status};
@@ -36,8 +36,8 @@ enum About<'a> {
 }
 
 pub fn report(results: &Results) -> String {
-    let (verdict, sentence) = summary::conclusion(results);
-    let notes = summary::notes(results);
+    let (verdict, sentence) = closing::conclusion(results);
+    let notes = closing::notes(results);
     let mut entries = entries(results);
     let (mut sections, mut shown) = (String::new(), 0);
     while shown < entries.len() && sections.len() < ROOM {
@@ -116,9 +116,10 @@ fn section(entry: &Entry, in_full: bool) -> Markup {
 }
 
 fn finding(finding: &Finding) -> Markup {
-    // The picture's caption tells these.
-    let mut told = story::finding_facts(finding);
-    told.retain(|(label, _)| !["record", "cut", "before"].contains(label));
+    // The pictures' captions tell the rest.
+    let story::Facts { setting, fault, remarks, .. } = story::finding_facts(finding);
+    let errors = fault.into_iter().filter(|(label, _)| *label == "error");
+    let told: Vec<_> = setting.into_iter().chain(errors).chain(remarks).collect();
     html! {
         (picture::draw(&finding.witness))
         (facts(&told, &finding.commands))

@@ -94,7 +94,11 @@ pub(super) fn draw(witness: &Witness, style: Style) -> String {
     for (range, read) in reads() {
         ranges.fill(window.inside(range), '-');
         ranges.centre(window.inside(range), &range.to_string());
-        captions(read).iter().any(|caption| returns.centre(window.inside(range), caption));
+        for caption in captions(read) {
+            if returns.centre(window.inside(range), &caption) {
+                break;
+            }
+        }
     }
     let landmark = landmark(witness, &window, style);
     let lines = [("offset", offsets), ("bytes", bytes), ("", landmark), ("ranges", ranges), ("return", returns)];

@@ -48,15 +48,15 @@ pub(super) fn tone(verdict: Verdict) -> anstyle::Style {
 }
 
 /// Breaks at spaces alone, so that a path or a setting stays in one piece.
-fn lines(text: &str, width: usize, break_words: bool) -> Vec<std::borrow::Cow<'_, str>> {
+fn lines(text: &str, width: usize) -> Vec<std::borrow::Cow<'_, str>> {
     let options = textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(text, options.break_words(break_words))
+    textwrap::wrap(text, options.break_words(false))
 }
 
 /// `text` wrapped beside `label`.
 pub(super) fn hanging(label: &str, text: &str, style: Style) -> String {
     let indent = display_width(label);
-    let lines = lines(text, style.width.saturating_sub(indent).max(NARROWEST_TEXT), false);
+    let lines = lines(text, style.width.saturating_sub(indent).max(NARROWEST_TEXT));
     format!("{label}{}\n", lines.join(&format!("\n{:indent$}", "")))
 }
 
@@ -85,7 +85,7 @@ pub fn table(header: &[&str], rows: Vec<Vec<String>>, style: Style) -> String {
 
 pub(super) fn grid(table: Table, style: Style) -> String {
     let widths = widths(&table, style.width);
-    let fill = |(cell, width): (&String, &usize)| lines(cell, *width, false).join("\n");
+    let fill = |(cell, width): (&String, &usize)| lines(cell, *width).join("\n");
     let records = [&table.header].into_iter().chain(&table.rows).map(|row| row.iter().zip(&widths).map(fill));
     let mut grid = Builder::from_iter(records).build();
     grid.with(tabled::settings::Style::empty()).with(Padding::new(0, GUTTER, 0, 0));

@@ -5,8 +5,9 @@ mod layout;
 
 pub use layout::{Style, table};
 
-use crate::story;
-use crate::summary::{self, Summary};
+use crate::closing;
+use crate::story::{self, Facts};
+use crate::summary::Summary;
 use layout::{BOLD, PLAIN, hanging, labelled, tone, wrapped};
 use splitcheck_oracles::text::{counted, grouped, printable};
 use splitcheck_oracles::{Difference, Finding, Results, Status, Verdict, Witness};
@@ -29,9 +30,9 @@ pub fn report(results: &Results, style: Style) -> String {
     if !results.results.is_empty() {
         tail += &(layout::grid(Summary::of(results).table(), style) + "\n");
     }
-    let notes = summary::notes(results);
+    let notes = closing::notes(results);
     tail += &at_most(MOST_NOTES, notes.iter().map(|note| hanging("note: ", note, style)), "note", style);
-    let (verdict, sentence) = summary::conclusion(results);
+    let (verdict, sentence) = closing::conclusion(results);
     let word = verdict.to_string();
     tail += &wrapped(&format!("{word}: {sentence}"), style).replacen(&word, &style.paint(tone(verdict), &word), 1);
 
@@ -81,15 +82,14 @@ pub fn finding(finding: &Finding, style: Style) -> String {
 }
 
 pub(crate) fn finding_body(finding: &Finding, style: Style) -> String {
-    let facts = story::finding_facts(finding);
-    let drawn_at = facts.iter().take_while(|(label, _)| !["before", "seen", "note"].contains(label)).count();
-    let (above, below) = facts.split_at(drawn_at);
+    let Facts { setting, fault, before, remarks } = story::finding_facts(finding);
+    let (above, below) = ([setting, fault].concat(), [Vec::from_iter(before), remarks].concat());
     let commands: String = finding.commands.iter().map(command).collect();
     let mut drawing = drawing::draw(&finding.witness, style);
     if drawing.is_empty() && finding.witness.total_reads <= MOST_LISTED_READS {
-        drawing = listing(read_lines(&finding.witness), "          ", style).replacen("        ", "  reads ", 1);
+        drawing = listing(read_lines(&finding.witness), "  reads   ", style);
     }
-    [labelled(above, style), drawing, labelled(below, style), commands].concat()
+    [labelled(&above, style), drawing, labelled(&below, style), commands].concat()
 }
 
 fn title(finding: &Finding, style: Style) -> String {
@@ -144,7 +144,12 @@ fn read_lines(witness: &Witness) -> Vec<(String, String)> {
     lines.chain((rest > 0).then(|| ("...".into(), format!("and {}", counted(rest, "more read"))))).collect()
 }
 
-fn listing(lines: Vec<(String, String)>, indent: &str, style: Style) -> String {
+/// `margin` starts the first line, and as many spaces the others.
+fn listing(lines: Vec<(String, String)>, margin: &str, style: Style) -> String {
     let width = lines.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0).min(style.width / 2);
-    lines.iter().map(|(label, text)| hanging(&format!("{indent}{label:width$}  "), text, style)).collect()
+    let (margins, indent) = ([margin].into_iter().chain(std::iter::repeat("")), margin.len());
+    let line = |((label, text), margin): (&(String, String), &str)| {
+        hanging(&format!("{margin:indent$}{label:width$}  "), text, style)
+    };
+    lines.iter().zip(margins).map(line).collect()
 }

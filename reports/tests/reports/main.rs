@@ -43,7 +43,7 @@ fn a_finding_says_what_it_takes() {
     finding.witness.injection = Injection { short_reads: Some(1), buffer: Some(4) };
     (finding.split_size, finding.split_setting) = (None, None);
     let told = text::finding(&finding, Style { width: 200, colour: false });
-    assert!(told.contains(r"delimiter=\r\n, short reads of at most 1 byte, a buffer of 4 bytes"), "{told}");
+    assert!(told.contains(r"delimiter=$'\r\n', short reads of at most 1 byte, a buffer of 4 bytes"), "{told}");
     assert!(told.contains("no split size reaches this") && !told.contains("unsplit"), "{told}");
 
     finding.signature.cuts = 0;

@@ -4,6 +4,7 @@ use crate::flags::Common;
 use crate::output::Reports;
 use anyhow::Result;
 use clap::Args;
+use splitcheck::driver;
 use splitcheck::oracles::Outcome;
 
 /// Run the same plans on two subjects, and say where records or ownership differ
@@ -22,7 +23,14 @@ impl Compare {
     pub fn run(self) -> Result<Outcome> {
         let config = self.common.start()?;
         let reports = Reports::new(&self.common.report)?;
-        let targets = [self.common.target(&self.a, &config)?, self.common.target(&self.b, &config)?];
-        reports.deliver(&splitcheck::driver::compare(&targets)?)
+        let in_hadoop = |name: &str| driver::is_hadoop(config.spec(name));
+        let side = |name: &str, other: &str| {
+            let mut common = self.common.clone();
+            // Beside a subject of another kind, a class can only be meant for Hadoop.
+            common.flags.input_format.take_if(|_| !in_hadoop(name) && in_hadoop(other));
+            common.target(name, &config)
+        };
+        let targets = [side(&self.a, &self.b)?, side(&self.b, &self.a)?];
+        reports.deliver(&driver::compare(&targets)?)
     }
 }

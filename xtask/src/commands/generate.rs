@@ -4,7 +4,7 @@ use crate::output::{complain, print};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use serde_json::{Value, json};
-use splitcheck::corpora::{Case, Content, Visitor};
+use splitcheck::corpora::{Case, Visitor};
 use splitcheck::driver::write_atomically;
 use splitcheck::oracles::Outcome;
 use splitcheck::oracles::text::counted;
@@ -73,7 +73,7 @@ impl Generate {
         let mut description = json!({"format": input.format, "options": input.options});
         description["files"] = paths.iter().map(|path| path.to_string_lossy()).collect();
         // The holes of a sparse file are lines of gigabytes.
-        if !matches!(input.files[0].content, Content::Sparse { .. }) {
+        if !input.is_sparse() {
             let mut listing = Listing(String::new());
             description["refusable"] = json!(input.decode(&Dialect::HADOOP, &mut listing)?.refusable);
             if self.records {

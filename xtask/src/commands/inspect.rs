@@ -4,7 +4,6 @@ use crate::output::{print, style};
 use crate::values;
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use splitcheck::corpora::formats::wire::Wire;
 use splitcheck::corpora::formats::{avro, sequencefile};
 use splitcheck::corpora::{Format, Visitor, options, user_input};
 use splitcheck::driver::ownership;
@@ -73,7 +72,7 @@ impl Inspect {
 }
 
 fn header(input: &Input) -> Result<Vec<(&'static str, String)>> {
-    let mut wire = Wire::new(input.files[0].content.open(), 0, input.bytes());
+    let mut wire = input.files[0].content.wire();
     let (mut lines, metadata, marker) = match input.format {
         Format::SequenceFile if input.bytes() > 0 => {
             let sequencefile::Header { key_class, value_class, metadata, marker, .. } =
@@ -89,7 +88,9 @@ fn header(input: &Input) -> Result<Vec<(&'static str, String)>> {
 }
 
 fn shown(bytes: &[u8]) -> String {
-    let start = escape(&bytes[..bytes.len().min(SHOWN_BYTES)]).replace("\\x22", "\"");
+    // Metadata is often JSON, whose quotes read better unescaped.
+    let pieces: Vec<_> = bytes[..bytes.len().min(SHOWN_BYTES)].split(|byte| *byte == b'"').map(escape).collect();
+    let start = pieces.join("\"");
     if bytes.len() > SHOWN_BYTES { format!("{start}... ({})", counted(bytes.len() as u64, "byte")) } else { start }
 }
 

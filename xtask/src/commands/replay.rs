@@ -77,10 +77,9 @@ impl Replay {
                 snapshot.reader()
             );
         }
-        let file = flags.file.first().cloned();
         let replay = driver::Replay {
             defines: target.request.defines.clone(),
-            file,
+            files: target.request.files.clone(),
             split_size: flags.split_size.first().copied(),
         };
         let mut replayed = replay.run(path, &snapshot, &target.readers)?;

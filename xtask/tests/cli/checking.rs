@@ -136,7 +136,7 @@ fn compare_names_content_ownership_and_faults() {
     ran.is(1, &["at a lone CR", "byte order mark", "from different ranges", "Mixing the two readers"]);
     folder
         .run("compare known-bug:HADOOP-18400 reference --corpus bzip2/tiny-blocks")
-        .is(1, &["only known-bug:HADOOP-18400 is wrong"]);
+        .is(1, &["only known-bug:HADOOP-18400 returns too many"]);
     folder.run("compare known-bug:HADOOP-18400 reference --corpus text").is(0, &[]);
 }
 
@@ -180,4 +180,19 @@ fn public_files_hold_their_records() {
     folder
         .run(&format!("check known-bug:HADOOP-13270 --file {}", shared("public/apache-impala/data-pbzip2.bz2")))
         .is(1, &["duplicated"]);
+}
+
+#[test]
+fn a_refusal_gives_the_readers_own_words() {
+    let line = format!("check '{}' --corpus text/lf", *READER);
+    Folder::new().with_faults("needs-a-schema", &line).is(2, &["refused", "no schema for input.txt"]);
+}
+
+#[test]
+fn a_lost_record_is_told_at_the_cut_that_loses_it() {
+    let folder = Folder::new();
+    folder.write("a.txt", "first record\n");
+    let ran = folder
+        .with_faults("drops-short-ranges", &format!("check '{}' --file a.txt --split-size 1 --keep-data", *READER));
+    ran.is(1, &["comes from neither [0,1) nor [1,2)"]);
 }

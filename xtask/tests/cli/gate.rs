@@ -84,3 +84,37 @@ fn a_pin_fails_when_only_ownership_changes() {
     named(&READER);
     folder.run("check").is(1, &["owns"]);
 }
+
+#[test]
+fn a_reader_that_names_its_file_in_records_is_gated_by_their_number() {
+    let folder = project();
+    folder.with_faults("names-its-file", "check --pin").is(0, &["Pinned 2 cases"]);
+    folder.with_faults("names-its-file", "check").is(0, &[]);
+    folder.with_faults("names-its-file", "compare mine mine").is(0, &[]);
+    folder.with_faults("names-its-file inclusive-end", "check").is(1, &["duplicated"]);
+    folder.run("accept").is(0, &[]);
+    folder.with_faults("names-its-file inclusive-end", "check").is(0, &["known"]);
+    folder.with_faults("names-its-file empty-at-end", "check").is(1, &["changed"]);
+}
+
+#[test]
+fn an_accepted_unstable_finding_is_not_fixed_by_luck() {
+    let folder = project();
+    folder.with_faults("inclusive-end", "check").is(1, &[]);
+    let pending = folder.snapshots().remove(0);
+    folder.write(
+        "splitcheck-snapshots/mine__unstable.snap",
+        folder.read(&pending).replace("\"duplicated\"", "\"unstable\""),
+    );
+    folder.run("check").is(0, &["1 known finding"]);
+}
+
+#[test]
+fn a_new_sample_that_shows_an_accepted_bug_is_named() {
+    let folder = project();
+    folder.write("samples/a.txt", "a\nb\n");
+    folder.with_faults("inclusive-end", "check --file samples").is(1, &[]);
+    folder.run("accept").is(0, &[]);
+    folder.write("samples/b.txt", "c\nd\n");
+    folder.with_faults("inclusive-end", "check --file samples").is(1, &["It now also fails in b.txt."]);
+}

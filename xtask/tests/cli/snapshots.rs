@@ -118,6 +118,26 @@ fn a_users_data_stays_out_unless_they_ask() {
 }
 
 #[test]
+fn a_withheld_file_replays_as_printed_and_stays_a_regression_case() {
+    let folder = Folder::new();
+    folder.write("samples/a.xml", "SECRET 1\n<SECRET 2>\nSECRET 3\n");
+    folder.write("samples/b.xml", "fine\n");
+    let (check, faults) = (format!("check '{}' --file samples", *READER), "tags-at-end");
+    let found = folder.with_faults(faults, &check).is(1, &["shrunk from", "--keep-data"]).out;
+    let replay = found.lines().find_map(|line| line.strip_prefix("  replay  splitcheck ")).unwrap();
+    folder.with_faults(faults, replay).is(1, &["duplicated"]);
+    folder.run(replay).is(0, &[]);
+    folder.run("accept").is(0, &[]);
+    folder.run(&check).is(1, &["no longer occurs"]);
+    folder.run("accept").is(0, &[]);
+    assert!(!folder.read(&folder.snapshots()[0]).contains("SECRET"));
+    // No cut of this size shows the fault, so only the replay can.
+    folder.with_faults(faults, &format!("{check} --split-size 4")).is(1, &["was fixed, and is back"]);
+    assert!(folder.snapshots().iter().all(|path| !folder.read(path).contains("SECRET")));
+    folder.with_faults(faults, &format!("{check}/b.xml")).is(0, &["was not replayed"]);
+}
+
+#[test]
 #[ignore = "needs cargo-insta"]
 fn cargo_insta_accepts_a_snapshot() {
     let line = "check known-bug:HADOOP-13270 --corpus bzip2/tiny-blocks";

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -22,8 +23,11 @@ import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MapContext;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 
 /** Formats that return each record exactly once, in ways that could be mistaken for faults. */
 public final class Sound {
@@ -255,6 +259,17 @@ public final class Sound {
         throws IOException {
       reporter.getCounter("acme", job.get("mapreduce.map.input.file").substring(0, 4)).increment(1);
       return super.getRecordReader(split, job, reporter);
+    }
+  }
+
+  /** Like a format with a sync marker, it never writes the same bytes twice. */
+  public static class WritesAtRandom extends TextOutputFormat<Text, Text> {
+    @Override
+    public RecordWriter<Text, Text> getRecordWriter(TaskAttemptContext task)
+        throws IOException, InterruptedException {
+      task.getConfiguration()
+          .set("mapreduce.output.textoutputformat.separator", "-" + new Random().nextInt());
+      return super.getRecordWriter(task);
     }
   }
 }

@@ -59,7 +59,11 @@ impl Schema {
             collection @ (Shape::Array(item) | Shape::Map(item)) => {
                 let keyed = matches!(collection, Shape::Map(_));
                 while let count @ 1.. = item_count(data)? {
-                    for _ in 0..if keyed || self.shapes[*item] != EMPTY { count } else { 0 } {
+                    // Items of no bytes can be countless.
+                    if !keyed && self.shapes[*item] == EMPTY {
+                        continue;
+                    }
+                    for _ in 0..count {
                         if keyed {
                             skip_bytes(data)?;
                         }

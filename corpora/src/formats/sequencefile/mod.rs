@@ -21,6 +21,11 @@ pub const SYNC_BYTES: u64 = 20;
 pub type Emit<'a> = dyn FnMut(&[u8], &[u8], u64) -> io::Result<()> + 'a;
 
 impl Header {
+    /// The bytes of one of the file's syncs.
+    pub fn sync(&self) -> Vec<u8> {
+        [&ESCAPE[..], &self.marker].concat()
+    }
+
     /// Reads from the header's end or from the end of a sync, through the next sync. Returns the
     /// offset of that sync, or `None` at the end of the file.
     pub fn read_to_sync(
@@ -67,15 +72,13 @@ fn read_block(wire: &mut Wire<impl BufRead>, codec: Codec, emit: &mut Emit) -> i
         codec.decompress(&wire.bytes(length)?).map_err(inside(at, "block"))
     };
     let buffers = [buffer()?, buffer()?, buffer()?, buffer()?];
-    let [mut keys, mut values] = [0, 2].map(|first| (Wire::of(&buffers[first]), Wire::of(&buffers[first + 1])));
-    fn next<'a>((lengths, data): &mut (Wire<&[u8]>, Wire<&'a [u8]>)) -> io::Result<&'a [u8]> {
-        data.slice(lengths.vlong()?)
-    }
+    let [mut key_lengths, mut keys, mut value_lengths, mut values] = buffers.each_ref().map(|bytes| Wire::of(bytes));
     for _ in 0..count {
-        let [key, value] = [&mut keys, &mut values].map(|column| next(column).map_err(inside(at, "block")));
-        emit(key?, value?, at)?;
+        let key = key_lengths.vlong().and_then(|length| keys.slice(length)).map_err(inside(at, "block"))?;
+        let value = value_lengths.vlong().and_then(|length| values.slice(length)).map_err(inside(at, "block"))?;
+        emit(key, value, at)?;
     }
-    [keys.0, keys.1, values.0, values.1].into_iter().try_for_each(Wire::finish).map_err(inside(at, "block"))
+    [key_lengths, keys, value_lengths, values].into_iter().try_for_each(Wire::finish).map_err(inside(at, "block"))
 }
 
 /// Decodes a whole file. With `fields`, Beam rows are given as their canonical text.
@@ -88,7 +91,7 @@ pub(super) fn decode(mut wire: Wire<impl BufRead>, fields: bool, visitor: &mut d
     let schema = if fields { super::beam_row::Schema::of(&header)? } else { None };
     visitor.landmark(Landmark::new(LandmarkKind::Header, 0, wire.offset()));
     let (mut syncs, mut decoded_bytes) = (0, 0);
-    let sync_bytes = [&ESCAPE[..], &header.marker].concat();
+    let sync_bytes = header.sync();
     let sync_bytes = memchr::memmem::Finder::new(&sync_bytes);
     while let Some(sync) = header.read_to_sync(&mut wire, syncs > 0, &mut |key, value, at| {
         // A damaged length can swallow a sync, and then no reader could be right at every cut.

@@ -42,7 +42,7 @@ impl<'a> Objects<'a> {
         static TURNS: [Mutex<()>; 256] = [const { Mutex::new(()) }; 256];
         let folder = job.staged.folder()?.file_name().unwrap_or_default().display();
         // In hexadecimal, any file's name is a plain object name.
-        let name = |file: &str| format!("{folder}/{file}").bytes().map(|byte| format!("{byte:02x}")).collect();
+        let name = |file: &str| hex::encode(format!("{folder}/{file}"));
         let named = job.input().files.iter().map(|file| (name(&file.name), &file.content)).collect();
         let _turn = TURNS[job.staged.id() as usize % TURNS.len()].lock().unwrap_or_else(PoisonError::into_inner);
         Ok(Self { server, named, _turn })
@@ -58,7 +58,8 @@ impl<'a> Objects<'a> {
                 _ => self.server.put(name, (*content).clone(), 1, drops),
             }
         }
-        let (result, mut traffic) = (work(), Traffic::default());
+        let result = work();
+        let mut traffic = Traffic::default();
         self.named.iter().for_each(|(name, _)| traffic += self.server.remove(name));
         (result, traffic)
     }
@@ -93,6 +94,7 @@ impl Stored {
             return Ok(false);
         };
         let (start, length) = (extent.range.start, job.input().bytes());
+        // Small enough to meet any minimum, and large enough to make few splits.
         let size = 1 + length / 4096;
         let finest = splitter.split_batch(job, &[size])?.pop().and_then(Result::ok).unwrap_or_default();
         let minimum = finest.first().map_or(0, bytes);

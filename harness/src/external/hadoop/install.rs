@@ -47,21 +47,22 @@ pub(super) struct Installation {
 impl Installation {
     pub fn find(version: Option<&str>, settings: &Settings) -> Result<Self, Error> {
         let users = jvm::user_classpath(settings)?;
-        let with_adapter = |jars: Vec<PathBuf>| Ok::<_, Error>([vec![jvm::compile(SOURCES, &jars)?], jars].concat());
         let Some(version) = version else {
             // The user's class path may hold Hadoop, or only the user's own classes.
-            let classpath = match (!users.is_empty()).then(|| with_adapter(users.clone())) {
+            let classpath = match (!users.is_empty()).then(|| jvm::with_adapter(SOURCES, users.clone())) {
                 Some(Ok(classpath)) => classpath,
                 Some(Err(error)) => match installed_classpath() {
-                    Ok(jars) => [with_adapter(jars)?, users].concat(),
+                    Ok(jars) => [jvm::with_adapter(SOURCES, jars)?, users].concat(),
                     Err(_) => return Err(error),
                 },
-                None => with_adapter(installed_classpath()?)?,
+                None => jvm::with_adapter(SOURCES, installed_classpath()?)?,
             };
             return Ok(Self { classpath, resolved: false, flags: Vec::new(), settings: settings.clone() });
         };
-        let classpath =
-            with_adapter(maven::resolve(&[format!("org.apache.hadoop:hadoop-client:{version}"), LZ4.into()])?)?;
+        let classpath = jvm::with_adapter(
+            SOURCES,
+            maven::resolve(&[format!("org.apache.hadoop:hadoop-client:{version}"), LZ4.into()])?,
+        )?;
         let stock = Self { classpath, resolved: true, flags: Vec::new(), settings: Settings::default() };
         let rehearsal = stock.clone();
         let command = move |flag| Self { flags: vec![flag], ..rehearsal.clone() }.command(&[]);

@@ -15,6 +15,8 @@ const MAX_PIECES: usize = 2000;
 const PIECE_BYTES: usize = 24;
 /// Past this many bytes, the records are not spelled out.
 const MAX_LISTED_BYTES: u64 = 2000;
+/// A read that is wrong even unsplit has nothing else to be compared with.
+const MAX_LISTED_UNSPLIT_BYTES: u64 = 30_000;
 
 impl Replayed {
     /// Writes the test into `folder`, and returns its path.
@@ -37,7 +39,8 @@ impl Replayed {
         let is_written = window.is_none() && trial.holds_to_written(&plan)?;
         let is_listed = is_written
             && matches!(self.input.format, Format::Lines | Format::Fixed)
-            && trial.survey.facts.decoded_bytes <= MAX_LISTED_BYTES.max(if plan == Plan::Unsplit { 30_000 } else { 0 });
+            && trial.survey.facts.decoded_bytes
+                <= if plan == Plan::Unsplit { MAX_LISTED_UNSPLIT_BYTES } else { MAX_LISTED_BYTES };
         let keys = self.finding.anomaly == Anomaly::WrongKey
             || trial.dialect.projection == Projection::KeyTabValue
             || self.input.format == Format::Avro;
@@ -61,7 +64,8 @@ impl Replayed {
             // The test reads splits as they come, which need not be in file order.
             ("unordered", self.finding.anomaly != Anomaly::Reordered),
             ("keys", keys),
-            ("values", !keys),
+            ("values", !keys && (is_listed || !trial.rules.byte_keys)),
+            ("content", !keys && !is_listed && trial.rules.byte_keys),
             ("short-reads", self.injection.short_reads.is_some()),
             ("buffer", self.injection.buffer.is_some()),
         ];

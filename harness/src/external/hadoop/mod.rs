@@ -20,6 +20,14 @@ pub(crate) struct InputFormat {
     mapred: bool,
 }
 
+impl InputFormat {
+    /// What else must be set for `key` to give splits of `size`.
+    pub fn setting_beside(&self, key: &str, size: u64, input_bytes: u64) -> Option<String> {
+        // The old API's size is the larger of the minimum and the input's share for each map.
+        (self.mapred && key == stock::MIN_SIZE).then(|| format!("mapreduce.job.maps={}", input_bytes.div_ceil(size)))
+    }
+}
+
 pub(super) fn open(spec: &str, version: Option<&str>, settings: &Settings) -> Result<Vec<Subject>, Error> {
     if settings.output_format.is_some() && settings.input_format.is_none() {
         return Err(Error::Setup("--output-format needs --input-format, the class that reads what it writes".into()));

@@ -8,9 +8,8 @@ use crate::external::pool::Pool;
 use crate::external::remote::Remote;
 use crate::subject::Reach;
 use crate::{Dialect, Input, Pace, Projection, Settings, Subject};
-use splitcheck_corpora::formats::wire::Wire;
 use splitcheck_corpora::formats::{avro, sequencefile, writable};
-use splitcheck_corpora::{Content, File, Format, options};
+use splitcheck_corpora::{File, Format, options};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -24,7 +23,7 @@ const AVRO_ARTIFACTS: [&str; 4] = [
     "com.github.luben:zstd-jni:1.5.6-4",
 ];
 const MAX_SIZE: &str = "mapreduce.input.fileinputformat.split.maxsize";
-const MIN_SIZE: &str = "mapreduce.input.fileinputformat.split.minsize";
+pub(super) const MIN_SIZE: &str = "mapreduce.input.fileinputformat.split.minsize";
 pub(super) const LINES_PER_SPLIT: &str = "mapreduce.input.lineinputformat.linespermap";
 
 /// One class in the `mapreduce` API, and its like in `mapred`.
@@ -151,7 +150,7 @@ fn writes_back_the_same(input: &Input) -> bool {
         is_record && ["\"map\"", "\"array\""].iter().all(|kind| memchr::memmem::find(schema, kind.as_bytes()).is_none())
     };
     let is_simple = |file: &File| {
-        let mut wire = Wire::new(file.content.open(), 0, file.content.len());
+        let mut wire = file.content.wire();
         let simple = match input.format {
             Format::Avro => avro::Header::read(&mut wire).map(|header| simple_schema(header.schema())),
             _ => sequencefile::Header::read(&mut wire)
@@ -164,7 +163,7 @@ fn writes_back_the_same(input: &Input) -> bool {
 }
 
 fn is_dense_text(input: &Input) -> bool {
-    input.format == Format::Lines && !input.files.iter().any(|file| matches!(file.content, Content::Sparse { .. }))
+    input.format == Format::Lines && !input.is_sparse()
 }
 
 pub(super) fn subjects(

@@ -1,22 +1,15 @@
 //! Which range the reference gives each record to.
 
-use super::{Reference, built_in};
 use crate::judge::Runner;
-use crate::{Error, Input, Range, Staged};
+use crate::sweep::check_sizes;
+use crate::{Error, Input, Range, Reference, Staged, StockSplitter, Subject};
 use splitcheck_oracles::Injection;
-use splitcheck_oracles::text::grouped;
-
-const MAX_SPLITS: u64 = 1 << 20;
 
 /// The ranges of a one-file input at a split size, each with how many records it owns.
 pub fn ownership(input: Input, decoded_bytes: u64, size: u64) -> Result<Vec<(Range, u64)>, Error> {
-    if input.bytes() / size > MAX_SPLITS {
-        return Err(Error::Setup(format!(
-            "that size makes more than {} splits; choose a larger one",
-            grouped(MAX_SPLITS)
-        )));
-    }
-    let (reference, staged) = (built_in(Reference, &[]), Staged::new(input));
+    check_sizes(&input, &[size])?;
+    let reference = Subject::new("reference", Reference).with_splitter(StockSplitter::Mapreduce);
+    let staged = Staged::new(input);
     let runner = Runner::new(&reference, &staged, decoded_bytes);
     let splits = runner.splits(&[size])?.remove(0).map_err(|failure| Error::Setup(failure.message))?;
     let sinks = runner.read(&splits, Injection::default(), &runner.sink(false))?;

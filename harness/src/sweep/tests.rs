@@ -1,0 +1,425 @@
+//! What the sweeps promise, and the exact work of the default one.
+
+use super::*;
+use crate::{Anomaly, Dialect, Pace, Plan, Range, ReadError, Reader, Reference, Sink, Source, StockSplitter};
+use splitcheck_corpora::formats::bzip2;
+use splitcheck_corpora::{Case, File};
+use splitcheck_oracles::Digest;
+use std::fmt::Write;
+use std::io::{BufRead, Read, Seek, SeekFrom};
+use std::sync::{Arc, Mutex};
+
+const PACES: [Pace; 4] = [Pace::InProcess, Pace::Adapter, Pace::Engine, Pace::Process];
+
+fn subject(read: impl Fn(&mut Source, Range, &mut Sink) -> Result<(), ReadError> + Send + Sync + 'static) -> Subject {
+    Subject::new("reader", read)
+}
+
+fn reference() -> Subject {
+    Subject::new("reference", Reference).with_splitter(StockSplitter::Spark).with_dialect(Dialect::HADOOP)
+}
+
+fn first_of(case: &str) -> Input {
+    case.parse::<Case>().unwrap().inputs().remove(0)
+}
+
+fn text(bytes: impl Into<Vec<u8>>) -> Input {
+    Input::new(Format::Lines, "input.txt", bytes)
+}
+
+/// `length` bytes in lines of `line`.
+fn lines(line: usize, length: usize) -> Input {
+    let mut bytes = [vec![b'a'; line - 1], vec![b'\n']].concat().repeat(length.div_ceil(line));
+    bytes.truncate(length);
+    text(bytes)
+}
+
+fn named(sweep: Sweep) -> Request {
+    Request { sweep, ..Request::default() }
+}
+
+fn run(subject: &Subject, input: &Input, request: &Request, origin: Origin) -> Swept {
+    sweep(subject, &Staged::new(input.clone()), request, origin).unwrap()
+}
+
+fn by_default(subject: &Subject, input: &Input) -> Swept {
+    run(subject, input, &Request::default(), Origin::Case(1))
+}
+
+fn covered(swept: &Swept) -> String {
+    swept.coverage.in_words(Origin::Case(1))
+}
+
+fn anomalies(swept: &Swept) -> Vec<(Anomaly, u8)> {
+    swept.faults.iter().map(|fault| (fault.tally.class.anomaly, fault.tally.class.cuts)).collect()
+}
+
+fn chosen(subject: &Subject, input: &Input, request: &Request, origin: Origin, cuts: Cuts) -> (Vec<Plan>, String) {
+    let (staged, mut coverage) = (Staged::new(input.clone()), Coverage::default());
+    let trial = &Trial::new(subject, &staged, Default::default()).unwrap();
+    let plans = Chooser { trial, origin, cuts, hands_over: true, coverage: &mut coverage }.plans(request);
+    (plans, coverage.in_words(origin))
+}
+
+fn hash(plans: &[Plan]) -> u32 {
+    let words = plans.iter().flat_map(|plan| match plan {
+        Plan::Unsplit => vec![0],
+        Plan::Size(size) => vec![1, *size],
+        Plan::Bounds(bounds) => [&[2], &bounds[..]].concat(),
+        Plan::Handover { after, at } => vec![3, *after, *at],
+    });
+    Digest::of_words(words) as u32
+}
+
+/// Accepted snapshots hold digests of these plans' failures. A change here needs a new [`REVISION`].
+#[test]
+fn the_default_plans_are_those_of_their_revision() {
+    let cases = ["text/mixed", "text/many-records", "delimited/multi-byte", "bzip2/tiny-blocks", "avro/deflate"];
+    let expanding = Input::new(Format::Lines, "a.bz2", bzip2::encode(1, &vec![b"line\n".repeat(20_000); 6]));
+    let others = [
+        ("empty", text("")),
+        ("tiny", text("a\n\nbc\r\nd")),
+        ("4 KiB", lines(300, 4096)),
+        ("windows", lines(5000, 300_000)),
+        ("one long line", lines(4 << 20, 4 << 20)),
+        ("expanding", expanding),
+        ("sequence", first_of("sequencefile/deflate")),
+        ("fixed plans", lines(9, 900).with_plans([Plan::Size(77), Plan::Bounds(vec![0, 500, 503, 900])])),
+    ];
+    let mut table = String::new();
+    for (name, input) in cases.map(|case| (case, first_of(case))).into_iter().chain(others) {
+        for pace in PACES {
+            let with_splitter = Subject { pace, ..reference() };
+            let (without, jobs) = (Subject { splitter: None, ..with_splitter.clone() }, with_splitter.clone());
+            let settings = [
+                (&with_splitter, Origin::Case(3), Cuts::Anywhere),
+                (&without, Origin::Case(5000), Cuts::Anywhere),
+                (&Subject { whole_jobs: true, ..jobs }, Origin::Case(40), Cuts::Own),
+                (&with_splitter, if pace > Pace::Adapter { Origin::User } else { Origin::Case(9) }, Cuts::Own),
+                (&with_splitter, Origin::Case(1), Cuts::Never),
+            ];
+            write!(table, "{name:21} {:10}", format!("{pace:?}")).unwrap();
+            for (subject, origin, cuts) in settings {
+                let plans = chosen(subject, &input, &Request::default(), origin, cuts).0;
+                write!(table, " {:6} {:08x}", plans.len(), hash(&plans)).unwrap();
+            }
+            table.push('\n');
+        }
+    }
+    for (pace, count) in PACES.into_iter().zip([100, 100, 100, 13]) {
+        let sampled: Vec<_> = (0..count).filter(|index| is_sampled(pace, *index, count)).collect();
+        writeln!(table, "{pace:?} reads {} of {count} inputs: {:?}", sampled.len(), &sampled[..12]).unwrap();
+    }
+    insta::assert_snapshot!(format!("plans_of_revision_{REVISION}"), table);
+}
+
+/// The same for the whole of a sweep: what is asked of the reader, and what the row then says.
+#[test]
+fn the_default_reads_are_those_of_their_revision() {
+    let unknown = Input { format: Format::Unknown, ..lines(50, 3000) };
+    let several = Input::of_files(Format::Lines, vec![File::new("a", "1\n2\n3\n"), File::new("b", "4\n5\n")]);
+    let inputs = [
+        ("tiny", text("a\n\nbc\r\nd")),
+        ("4 KiB", lines(100, 4096)),
+        ("more", lines(100, 4097)),
+        ("windows", lines(5000, 300_000)),
+        ("unknown", unknown),
+        ("gzip", first_of("gzip/several-members")),
+        ("several", several),
+        ("sparse", first_of("text/far-offsets")),
+    ];
+    let mut table = String::new();
+    for ((name, input), pace) in inputs.iter().flat_map(|input| [(input, Pace::Adapter), (input, Pace::Engine)]) {
+        let reads = Arc::new(Mutex::new(BTreeSet::new()));
+        let noted = Arc::clone(&reads);
+        let noting = subject(move |file, range, sink| {
+            let Injection { short_reads, buffer } = file.job().0.injection;
+            let injected = [short_reads, buffer].map(|size| size.map_or(0, u64::from));
+            noted.lock().unwrap().insert([range.start, range.end, injected[0], injected[1]]);
+            if file.job().0.input().format == Format::Unknown {
+                by_lines(file, range, sink)
+            } else {
+                Reference.read(file, range, sink)
+            }
+        });
+        let subject = Subject { pace, ..noting.with_splitter(StockSplitter::Spark) };
+        let swept = run(&subject, input, &Request::default(), Origin::Case(4));
+        assert_eq!(anomalies(&swept), []);
+        let Counts { plans, records, cut_inputs, unsplittable_inputs, .. } = swept.counts;
+        let hash = Digest::of_words(reads.lock().unwrap().iter().flatten().copied()) as u32;
+        let counts = format!("{plans} plans, {records} records, {cut_inputs} cut, {unsplittable_inputs} whole");
+        writeln!(table, "{name} {pace:?} {hash:08x}: {counts}; {}", swept.coverage.in_words(Origin::User)).unwrap();
+    }
+    insta::assert_snapshot!(format!("reads_of_revision_{REVISION}"), table);
+}
+
+/// A sound reader that takes no notice of the input's format.
+fn by_lines(file: &mut Source, range: Range, sink: &mut Sink) -> Result<(), ReadError> {
+    if range.start > 0 {
+        file.seek(SeekFrom::Start(range.start - 1))?;
+        file.skip_until(b'\n')?;
+    }
+    let mut line = Vec::new();
+    while file.position() < range.end && file.read_until(b'\n', &mut line)? > 0 {
+        sink.push(&std::mem::take(&mut line));
+    }
+    Ok(())
+}
+
+#[test]
+fn named_sweeps_do_what_their_rows_say() {
+    let (input, length) = (lines(7, 70), 70);
+    let plans = |sweep, cuts| chosen(&reference(), &input, &named(sweep), Origin::User, cuts);
+    let ranges = |plans: &[Plan]| {
+        let bounds = plans.iter().filter_map(|plan| if let Plan::Bounds(bounds) = plan { Some(bounds) } else { None });
+        bounds.flat_map(|bounds| Range::between(bounds)).collect::<BTreeSet<_>>()
+    };
+    let (every_range, words) = plans(Sweep::EveryRange, Cuts::Anywhere);
+    assert_eq!((ranges(&every_range).len() as u64 + 1, &words[..]), (plans::every_range_reads(length), "every range"));
+    assert_eq!(every_range.last(), Some(&Plan::Size(length)));
+    let every_size = ((1..=length).map(Plan::Size).collect(), "every size".into());
+    assert_eq!(plans(Sweep::EverySize, Cuts::Anywhere), every_size);
+    assert_eq!(plans(Sweep::EveryRange, Cuts::Own), every_size);
+
+    let (round_landmarks, words) = plans(Sweep::Landmarks, Cuts::Anywhere);
+    let read = ranges(&round_landmarks);
+    assert_eq!(words, "landmarks");
+    for delimiter in (13..length - 7).step_by(7) {
+        for cut in delimiter - 1..=delimiter + 2 {
+            let promised = [(0, cut), (cut, length), (cut - 1, cut), (cut, cut + 1)];
+            assert!(promised.iter().all(|(start, end)| read.contains(&Range::new(*start, *end))), "at {cut}");
+        }
+        assert!(read.contains(&Range::new(delimiter - 6, delimiter)), "no range leads up to {delimiter}");
+    }
+}
+
+#[test]
+fn a_sample_is_called_one() {
+    let slow = Subject { pace: Pace::Process, ..reference() };
+    let landmarks = |input, origin, cuts| chosen(&slow, &input, &named(Sweep::Landmarks), origin, cuts).1;
+    assert_eq!(landmarks(lines(9, 9000), Origin::Case(1), Cuts::Anywhere), "some landmarks");
+    assert_eq!(landmarks(lines(9, 18_000), Origin::User, Cuts::Anywhere), "845 of 2000 landmarks");
+    assert_eq!(landmarks(lines(9, 9000), Origin::Case(1), Cuts::Own), "some sizes");
+    assert_eq!(landmarks(lines(9, 90), Origin::Case(1), Cuts::Own), "every size");
+    assert_eq!(landmarks(text("no delimiter"), Origin::User, Cuts::Anywhere), "unsplit");
+
+    let mut both = by_default(&reference(), &text("a\nb")).coverage;
+    both.merge(&by_default(&slow, &lines(9, 900)).coverage);
+    both.merge(&by_default(&slow, &lines(9, 900)).coverage);
+    let words = "every range, 6 of 200 landmarks, every size, some sizes, short reads, small buffers";
+    assert_eq!(both.in_words(Origin::User), words);
+}
+
+#[test]
+fn an_input_past_a_limit_is_left_out_or_refused() {
+    let fate = |input: Input, request: &Request, origin| {
+        let (staged, subject) = (Staged::new(input), reference());
+        match left_out(&Trial::new(&subject, &staged, Default::default()).unwrap(), request, origin) {
+            Ok(note) => note.map_or("swept", |_| "left out"),
+            Err(_) => "refused",
+        }
+    };
+    for (sweep, origin, limit, past_it) in [
+        (Sweep::EveryRange, Origin::User, 1024, "refused"),
+        (Sweep::EveryRange, Origin::Case(1), 1024, "left out"),
+        (Sweep::EverySize, Origin::User, 1 << 20, "refused"),
+        (Sweep::EverySize, Origin::Case(1), 32 << 10, "left out"),
+    ] {
+        assert_eq!(
+            [limit, limit + 1].map(|length| fate(lines(999, length), &named(sweep), origin)),
+            ["swept", past_it]
+        );
+        assert_eq!(fate(lines(999, limit + 1), &Request { sizes: vec![99], ..named(sweep) }, origin), "swept");
+    }
+    assert_eq!([2, 3].map(|size| check_sizes(&lines(999, (2 << 20) + 1), &[9, size]).is_ok()), [false, true]);
+    assert!(check_sizes(&first_of("text/far-offsets"), &[1]).is_ok());
+}
+
+#[test]
+fn a_read_that_is_wrong_unsplit_fails_every_sweep() {
+    let dropping = subject(|file, range, sink| by_lines(file, Range::new(range.start.max(1), range.end), sink));
+    let dropping = dropping.with_dialect(Dialect { strips_bom: true, ..Dialect::PLAIN });
+    let at_size = Request { sizes: vec![2], ..Request::default() };
+    for request in [Request::default(), named(Sweep::EveryRange), named(Sweep::EverySize), at_size] {
+        let swept = run(&dropping, &text("a\nb"), &request, Origin::User);
+        assert_eq!(anomalies(&swept), [(Anomaly::Lost, 0)], "{request:?}");
+        assert!(!covered(&swept).contains("short reads") && swept.faults[0].tally.plans == 1);
+    }
+}
+
+#[test]
+fn a_large_file_is_read_once_and_left_undisturbed() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let Input { files, .. } = lines(1 << 16, LARGE_BYTES as usize + 1);
+    files[0].content.save(file.path()).unwrap();
+    let input = splitcheck_corpora::user_input(file.path(), &Default::default()).unwrap().1;
+    let swept = run(&reference(), &input, &Request { sizes: vec![5 << 20], ..Request::default() }, Origin::User);
+    assert_eq!((swept.counts.reads, swept.counts.cut_inputs, anomalies(&swept)), (4, 1, vec![]));
+    let slow = Subject { pace: Pace::Process, ..reference() };
+    assert_eq!(covered(&by_default(&slow, &input)), "some landmarks, some sizes");
+    assert_eq!(covered(&by_default(&slow, &lines(1 << 16, 1 << 24))), "some landmarks, some sizes, short reads");
+}
+
+#[test]
+fn nothing_counts_as_cut_or_empty_unless_it_is() {
+    let counts = |subject: &Subject, input, sizes: &[u64]| {
+        run(subject, &input, &Request { sizes: sizes.into(), ..Request::default() }, Origin::User).counts
+    };
+    let jobs = Subject { whole_jobs: true, ..subject(by_lines) };
+    for subject in [reference(), subject(by_lines)] {
+        assert_eq!([1, 3].map(|size| counts(&subject, text("a\nb"), &[size]).cut_inputs), [1, 0]);
+        assert_eq!(["", "a"].map(|bytes| counts(&subject, text(bytes), &[1]).empty_inputs), [1, 0]);
+    }
+    assert_eq!(counts(&jobs, text("a\nb"), &[3]).cut_inputs, 1);
+    let refusing =
+        by_default(&subject(|file, _, _| Err(format!("no {}", file.path()?.display()).into())), &text("a\nb"));
+    assert_eq!((refusing.counts.inputs, refusing.counts.refused_inputs, refusing.counts.plans), (1, 1, 0));
+    assert_eq!(refusing.refusal.unwrap().message, "no input.txt");
+
+    let Counts { handovers_asked, handovers_granted, .. } = counts(&reference().with_handover(), text("a\nb"), &[]);
+    assert!(0 < handovers_granted && handovers_granted < handovers_asked);
+    assert_eq!(counts(&subject(by_lines).with_handover(), text("a\nb"), &[]).handovers_granted, 0);
+}
+
+#[test]
+fn notes_say_what_a_pass_leaves_open() {
+    let numbering = subject(|file, range, sink| {
+        (range.start == 0).then(|| sink.push_keyed(crate::Key::Position(range.end as i64), b"first"));
+        by_lines(file, range, sink)
+    });
+    let notes =
+        |subject: &Subject, input: Input, request: &Request| run(subject, &input, request, Origin::User).notes.len();
+    let keys_off = Request {
+        overrides: crate::Overrides { keys: Some(crate::Keys::Off), ..Default::default() },
+        ..Request::default()
+    };
+    assert_eq!([&Request::default(), &keys_off].map(|request| notes(&numbering, text("a\nb"), request)), [1, 0]);
+    assert_eq!(notes(&subject(by_lines), text("a\nb"), &Request::default()), 0);
+
+    let (key, typed) = (splitcheck_corpora::options::DELIMITER, "\\n");
+    let defined = Request { defines: [(key.into(), typed.into())].into(), ..Request::default() };
+    assert_eq!(
+        ["a\nb", "a\\nb"].map(|bytes| notes(&reference(), text(bytes).with_option(key, typed), &defined)),
+        [1, 0]
+    );
+    assert_eq!(notes(&reference(), text("a"), &Request::default()), 0);
+    assert!(run(&reference(), &text("a").with_option(key, typed), &defined, Origin::Case(1)).notes.is_empty());
+}
+
+#[test]
+fn a_failure_comes_with_all_that_was_tried() {
+    let overrunning = subject(|file, range, sink| by_lines(file, Range::new(range.start, range.end + 1), sink));
+    let Swept { mut cuts_tried, mut sizes_tried, .. } = by_default(&overrunning, &text("a\nb\n"));
+    cuts_tried.sort();
+    sizes_tried.sort();
+    assert_eq!((cuts_tried, sizes_tried), (vec![1, 2, 3], vec![1, 2, 3, 4]));
+    assert_eq!(by_default(&subject(by_lines), &text("a\nb\n")).cuts_tried, [0; 0]);
+}
+
+#[test]
+fn a_reader_may_decline_a_small_buffer_but_not_a_short_read() {
+    let on_injection = |is_buffer: bool, then: fn(&mut Sink) -> Result<(), ReadError>| {
+        let reader = subject(move |file, range, sink| {
+            let Injection { short_reads, buffer } = file.job().0.injection;
+            if (if is_buffer { buffer } else { short_reads }).is_some() {
+                then(sink)
+            } else {
+                by_lines(file, range, sink)
+            }
+        });
+        let swept = by_default(&reader, &text("a\nb\n"));
+        (anomalies(&swept), covered(&swept).contains("small buffers"))
+    };
+    assert_eq!(on_injection(true, |_| Err("too small".into())), (vec![], false));
+    assert_eq!(on_injection(false, |_| Err("too short".into())), (vec![(Anomaly::Error, 0)], true));
+    assert_eq!(on_injection(true, |_| panic!()), (vec![(Anomaly::Crash, 0)], true));
+    let midway = |sink: &mut Sink| {
+        sink.push(b"a\n");
+        Err("overflow".into())
+    };
+    assert_eq!(on_injection(true, midway), (vec![(Anomaly::Error, 0)], true));
+    assert!(!covered(&by_default(&Subject { injectable: false, ..reference() }, &text("a\nb"))).contains("short"));
+}
+
+#[test]
+fn a_read_that_depends_on_the_one_before_is_unstable() {
+    let previous = Mutex::new(Range::default());
+    let forwards_only = subject(move |file, range, sink| {
+        let before = std::mem::replace(&mut *previous.lock().unwrap(), range);
+        if range.start > 0 && before.start > range.start {
+            Err("cannot seek back".into())
+        } else {
+            by_lines(file, range, sink)
+        }
+    });
+    let swept = by_default(&Subject { injectable: false, ..forwards_only }, &text("a\nb\n"));
+    assert_eq!(anomalies(&swept), [(Anomaly::Unstable, 1)]);
+}
+
+#[test]
+fn the_landmarks_of_an_unknown_format_are_its_records() {
+    let subject = subject(by_lines);
+    let found = |input: Input| {
+        let staged = Staged::new(Input { format: Format::Unknown, ..input });
+        let landmarks = discover::landmarks(&Trial::new(&subject, &staged, Default::default()).unwrap()).unwrap();
+        landmarks.iter().map(|landmark| landmark.bytes.start).collect::<Vec<_>>()
+    };
+    assert_eq!(found(lines(1000, 5500)), [1000, 2000, 3000, 4000, 5000]);
+    assert_eq!(found(text("\n\na\nbcd\nef")), [1, 2, 4, 8]);
+    assert_eq!(found(lines(10, 3200)), Vec::from_iter([10].into_iter().chain((100..3200).step_by(100))));
+    assert_eq!(found(text("one record")), [0; 0]);
+}
+
+#[test]
+fn far_offsets_are_checked_only_where_that_is_fair() {
+    let sparse = first_of("text/far-offsets");
+    let fate = |subject: &Subject| {
+        let swept = by_default(subject, &sparse);
+        (swept.counts.inputs, swept.notes.len(), swept.faults.len(), swept.halted)
+    };
+    let failing_past = |offset: u64, class: &'static str| {
+        struct Failing(u64, &'static str);
+        impl Reader for Failing {
+            fn read(&self, file: &mut Source, range: Range, sink: &mut Sink) -> Result<(), ReadError> {
+                if range.start < self.0 {
+                    return by_lines(file, range, sink);
+                }
+                sink.fail(Failure::new(Anomaly::Error, self.1, ""));
+                Ok(())
+            }
+        }
+        Subject::new("failing", Failing(offset, class))
+    };
+    let scanning_past = |offset: u64| {
+        subject(move |file, range, sink| {
+            std::io::copy(
+                &mut file.by_ref().take(if range.start > offset { range.start } else { 0 }),
+                &mut std::io::sink(),
+            )?;
+            file.rewind()?;
+            by_lines(file, range, sink)
+        })
+    };
+    let with_offsets = subject(|file, range, sink| {
+        sink.push(&range.start.to_be_bytes());
+        by_lines(file, range, sink)
+    });
+    let dawdling = subject(|file, range, sink| {
+        std::thread::sleep(std::time::Duration::from_millis(if range.start == (1 << 28) + 2 { 60 } else { 0 }));
+        by_lines(file, range, sink)
+    });
+    assert_eq!(fate(&subject(by_lines)), (1, 0, 0, false));
+    assert_eq!(fate(&failing_past(1 << 31, "ArithmeticException")), (1, 0, 1, false));
+    assert_eq!(fate(&failing_past(1 << 20, "IOException")), (1, 0, 1, false));
+    for unfit in [
+        failing_past(0, "IOException"),
+        failing_past(1 << 20, "OutOfMemoryError"),
+        scanning_past(0),
+        scanning_past(1 << 29),
+        with_offsets,
+        dawdling,
+    ] {
+        assert_eq!(fate(&unfit), (0, 1, 0, false));
+    }
+    assert_eq!(run(&reference(), &sparse, &named(Sweep::Landmarks), Origin::Case(1)).counts.inputs, 0);
+}
