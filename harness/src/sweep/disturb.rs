@@ -10,7 +10,7 @@ use std::collections::HashSet;
 impl Sweeper<'_> {
     /// Runs plans that passed again: backwards, with short reads and with small buffers.
     pub(super) fn disturb(&mut self) -> Result<(), Error> {
-        let (trial, effort) = (self.trial, self.effort());
+        let (trial, effort) = (self.trial, Effort::for_origin(self.trial, self.origin));
         let sample = self.sample_of_passed(effort);
         let repeated = &sample[..sample.len().min(4)];
         let readings = trial.runner.read_plans(repeated, Injection::default(), true)?;

@@ -26,7 +26,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use sweeper::Sweeper;
 
 /// Changes whenever the default sweep makes other plans, since snapshots hold digests of its failures.
-pub(crate) const REVISION: u32 = 1;
+pub(crate) const REVISION: u32 = 2;
 /// One plan's splits are all held at once.
 const MAX_SPLITS: u64 = 1 << 20;
 /// Past this, the default sweep reads a file from end to end only once.

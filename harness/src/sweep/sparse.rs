@@ -14,10 +14,12 @@ const TRIAL_HOLE: u64 = 1 << 28;
 const SEEK_PATIENCE: Duration = Duration::from_millis(15);
 /// A busy machine can slow any one read.
 const TRIES: usize = 3;
+/// How many cuts near the far island's landmarks are tried.
+const SPOTS: usize = 6;
 
 /// The plans for the far island, or `None` if the subject cannot be held to them: it reads files
 /// whole or from their start, or its records depend on their offset.
-pub(super) fn plans(trial: &Trial, reads: u64) -> Result<Option<Vec<Plan>>, Error> {
+pub(super) fn plans(trial: &Trial) -> Result<Option<Vec<Plan>>, Error> {
     let [control, .., far] = trial.islands()[..] else { return Ok(None) };
     let expected = trial.read_window(control, false)?;
     let File { name, content: Content::Sparse { island, .. } } = &trial.input().files[0] else { return Ok(None) };
@@ -42,7 +44,8 @@ pub(super) fn plans(trial: &Trial, reads: u64) -> Result<Option<Vec<Plan>>, Erro
     let power = far.end.next_power_of_two() / 2;
     let cuts = [power - 1, power, power + 1, far.end - 2];
     let mut plans: Vec<_> = cuts.iter().filter_map(|cut| trial.probe(&[*cut])).collect();
-    plans.extend(plans::round(trial, &plans::affordable_spots(trial, reads.min(64))));
+    let inside = plans::spots(trial).filter(|spot| far.start < spot.cut && spot.cut < far.end);
+    plans.extend(plans::round(trial, &inside.take(SPOTS).collect::<Vec<_>>()));
     Ok(Some(plans))
 }
 

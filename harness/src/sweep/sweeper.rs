@@ -1,7 +1,7 @@
 //! Runs one input's plans in order, and keeps account of how each went.
 
 use super::coverage::Kind;
-use super::{Chooser, Effort, LARGE_BYTES, Origin, Swept, left_out, sparse};
+use super::{Chooser, LARGE_BYTES, Origin, Swept, left_out, sparse};
 use crate::judge::{Cuts, Failed, Reading, Trial, classify};
 use crate::{Error, Plan, Request};
 use splitcheck_corpora::{Format, options};
@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 pub(super) struct Sweeper<'a> {
     pub trial: &'a Trial<'a>,
     request: &'a Request,
-    origin: Origin,
+    pub origin: Origin,
     pub swept: Swept,
     pub failed: Vec<Failed>,
     /// The plans that were right with nothing injected.
@@ -120,7 +120,7 @@ impl<'a> Sweeper<'a> {
         if !self.request.is_automatic() || self.trial.cuts()? != Cuts::Anywhere {
             return Ok(());
         }
-        let Some(plans) = sparse::plans(self.trial, self.effort().reads)? else {
+        let Some(plans) = sparse::plans(self.trial)? else {
             let note = "Offsets past 2^31 were not checked: the reader does not seek straight to a range of a sparse \
                         file, or its records depend on where they lie.";
             self.swept.notes.insert(note.into());
@@ -131,10 +131,6 @@ impl<'a> Sweeper<'a> {
         let records = readings.first().map_or(0, |reading| reading.digest.count);
         self.swept.counts = Counts { inputs: 1, cut_inputs: 1, records, ..Counts::default() };
         self.account(plans, &readings, Injection::default())
-    }
-
-    pub fn effort(&self) -> Effort {
-        Effort::for_origin(self.trial, self.origin)
     }
 
     pub fn account(&mut self, plans: Vec<Plan>, readings: &[Reading], injection: Injection) -> Result<(), Error> {

@@ -206,7 +206,7 @@ fn a_sample_is_called_one() {
     let mut both = by_default(&reference(), &text("a\nb")).coverage;
     both.merge(&by_default(&slow, &lines(9, 900)).coverage);
     both.merge(&by_default(&slow, &lines(9, 900)).coverage);
-    let words = "every range, 6 of 200 landmarks, every size, some sizes, short reads, small buffers";
+    let words = "every range, 8 of 200 landmarks, every size, some sizes, short reads, small buffers";
     assert_eq!(both.in_words(Origin::User), words);
 }
 
@@ -408,7 +408,11 @@ fn far_offsets_are_checked_only_where_that_is_fair() {
         std::thread::sleep(std::time::Duration::from_millis(if range.start == (1 << 28) + 2 { 60 } else { 0 }));
         by_lines(file, range, sink)
     });
+    let overrunning_far_out = subject(|file, range, sink| {
+        by_lines(file, Range::new(range.start, range.end + u64::from(range.start > 3 << 29 && range.len() == 1)), sink)
+    });
     assert_eq!(fate(&subject(by_lines)), (1, 0, 0, false));
+    assert_eq!(anomalies(&by_default(&overrunning_far_out, &sparse)), [(Anomaly::Duplicated, 2)]);
     assert_eq!(fate(&failing_past(1 << 31, "ArithmeticException")), (1, 0, 1, false));
     assert_eq!(fate(&failing_past(1 << 20, "IOException")), (1, 0, 1, false));
     for unfit in [
