@@ -73,6 +73,11 @@ impl Draft {
         }
     }
 
+    /// What each block holds, after decompression.
+    pub fn block_contents(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.files.iter().flat_map(|file| &file.blocks).map(Block::joined)
+    }
+
     /// `None` if no file would be left.
     pub fn without(&self, level: Level, removed: ops::Range<usize>) -> Option<Self> {
         fn remove<T>(items: &mut Vec<T>, first: &mut usize, removed: &ops::Range<usize>) {

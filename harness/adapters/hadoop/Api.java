@@ -13,7 +13,6 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.task.MapContextImpl;
 
 /** Hadoop's two APIs, each driven as a job's client and its map tasks drive it. */
 @SuppressWarnings({"unchecked", "try"})
@@ -35,7 +34,7 @@ enum Api {
     }
 
     @Override
-    void read(Object format, Object split, JobConf conf, Consumer consumer) throws Exception {
+    void read(Object format, Object split, TaskConf conf, Consumer consumer) throws Exception {
       if (split instanceof FileSplit && !Classes.isStock(format.getClass())) {
         FileSplit range = (FileSplit) split;
         conf.set(MRJobConfig.MAP_INPUT_FILE, range.getPath().toString());
@@ -79,11 +78,9 @@ enum Api {
     }
 
     @Override
-    void read(Object format, Object any, JobConf conf, Consumer consumer) throws Exception {
+    void read(Object format, Object any, TaskConf conf, Consumer consumer) throws Exception {
       InputSplit split = (InputSplit) any;
-      TaskAttemptContext context =
-          new MapContextImpl<>(
-              conf, TaskReporter.ATTEMPT, null, null, null, new TaskReporter(split), split);
+      TaskAttemptContext context = conf.contextFor(split);
       try (RecordReader<?, ?> reader =
           ((InputFormat<?, ?>) format).createRecordReader(split, context)) {
         reader.initialize(split, context);
@@ -110,5 +107,6 @@ enum Api {
   /** Whether {@link #fileSplit} can make its like. */
   abstract boolean isPlain(Object split);
 
-  abstract void read(Object format, Object split, JobConf conf, Consumer consumer) throws Exception;
+  abstract void read(Object format, Object split, TaskConf conf, Consumer consumer)
+      throws Exception;
 }

@@ -51,7 +51,7 @@ final class OpenJob {
     paths = new Path[input.files.size()];
     for (int i = 0; i < paths.length; i++) {
       File local = new File(input.files.get(i).path);
-      paths[i] = local.isAbsolute() ? new Path(local.toURI()) : new Path(input.files.get(i).path);
+      paths[i] = StagedFileSystem.pathOf(local, defaults);
       fileIndexes.put(paths[i].toUri().getPath(), i);
     }
     totalBytes = input.files.stream().mapToLong(file -> file.length).sum();
@@ -87,12 +87,8 @@ final class OpenJob {
   }
 
   void readRange(int file, long start, long end) throws Exception {
-    TaskConf conf = plainConf();
-    Object split = api.fileSplit(paths[file], start, end - start);
-    out.reset();
-    Splits.serialize(split, conf, out);
-    in.reset(out.getData(), out.getLength());
-    read(Splits.deserialize(split.getClass(), conf, in), conf, records);
+    // Serialization would give a plain split back as it is.
+    read(api.fileSplit(paths[file], start, end - start), plainConf(), records);
   }
 
   void readToken(byte[] token) throws Exception {
@@ -119,7 +115,7 @@ final class OpenJob {
     Splits.serialize(split, submitted, out);
   }
 
-  private void read(Object split, JobConf conf, Api.Consumer consumer) throws Exception {
+  private void read(Object split, TaskConf conf, Api.Consumer consumer) throws Exception {
     api.read(ReflectionUtils.newInstance(format, conf), split, conf, consumer);
   }
 

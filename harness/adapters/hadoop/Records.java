@@ -1,5 +1,6 @@
 package splitcheck;
 
+import org.apache.hadoop.io.BinaryComparable;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
@@ -15,6 +16,8 @@ final class Records implements Api.Consumer {
   private final DataOutputBuffer keyBytes = new DataOutputBuffer();
   private final DataOutputBuffer valueBytes = new DataOutputBuffer();
   private AvroEncoder avro;
+  private byte[] bytes;
+  private int length;
 
   /** With {@code asStored}, the bytes are those that a SequenceFile or an Avro file holds. */
   Records(Protocol protocol, boolean asStored) {
@@ -24,19 +27,29 @@ final class Records implements Api.Consumer {
 
   @Override
   public boolean take(Object key, Object value) throws Exception {
-    keyBytes.reset();
-    valueBytes.reset();
     if (asStored) {
       sendStored(key, value);
     } else if (isNothing(key) || isNothing(value)) {
       // A key with no value is the content, even if it is a number.
-      Content.write(isNothing(value) ? key : value, valueBytes);
-      protocol.record(valueBytes.getData(), valueBytes.getLength());
+      hold(isNothing(value) ? key : value);
+      protocol.record(bytes, length);
     } else {
-      Content.write(value, valueBytes);
+      hold(value);
       sendKeyed(key);
     }
     return true;
+  }
+
+  /** Leaves the value in {@link #bytes}. Most are Text, which needs no copy. */
+  private void hold(Object value) throws Exception {
+    if (value instanceof BinaryComparable) {
+      bytes = ((BinaryComparable) value).getBytes();
+      length = ((BinaryComparable) value).getLength();
+    } else {
+      Content.write(value, valueBytes.reset());
+      bytes = valueBytes.getData();
+      length = valueBytes.getLength();
+    }
   }
 
   private void sendKeyed(Object key) throws Exception {
@@ -52,28 +65,25 @@ final class Records implements Api.Consumer {
     } else if (key instanceof Long || key instanceof Integer) {
       position = ((Number) key).longValue();
     } else {
-      Content.write(key, keyBytes);
-      sendBoth();
+      Content.write(key, keyBytes.reset());
+      protocol.record(keyBytes.getData(), keyBytes.getLength(), bytes, length);
       return;
     }
-    protocol.record(position, valueBytes.getData(), valueBytes.getLength());
+    protocol.record(position, bytes, length);
   }
 
   private void sendStored(Object key, Object value) throws Exception {
     if (key instanceof Writable) {
-      ((Writable) key).write(keyBytes);
-      ((Writable) value).write(valueBytes);
-      sendBoth();
+      ((Writable) key).write(keyBytes.reset());
+      ((Writable) value).write(valueBytes.reset());
+      protocol.record(
+          keyBytes.getData(), keyBytes.getLength(), valueBytes.getData(), valueBytes.getLength());
     } else {
       avro = avro == null ? new AvroEncoder(valueBytes) : avro;
+      valueBytes.reset();
       avro.write(key.getClass().getMethod("datum").invoke(key));
       protocol.record(valueBytes.getData(), valueBytes.getLength());
     }
-  }
-
-  private void sendBoth() {
-    protocol.record(
-        keyBytes.getData(), keyBytes.getLength(), valueBytes.getData(), valueBytes.getLength());
   }
 
   private static boolean isNothing(Object object) {

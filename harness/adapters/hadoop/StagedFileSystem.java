@@ -4,8 +4,10 @@ import java.io.File;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
@@ -32,6 +34,19 @@ public final class StagedFileSystem extends LocalFileSystem {
       files.put(new File(file.path).toURI().getPath(), new StagedFile(file, input.shortReads));
     }
     staged = files;
+  }
+
+  /** A path that knows its file system. Looking that up walks the stack for the current user. */
+  static Path pathOf(File file, Configuration defaults) throws IOException {
+    FileSystem staging = FileSystem.get(file.toURI(), defaults);
+    return new Path(file.toURI()) {
+      private static final long serialVersionUID = 1;
+
+      @Override
+      public FileSystem getFileSystem(Configuration conf) {
+        return staging;
+      }
+    };
   }
 
   private static StagedFile find(Path path) {

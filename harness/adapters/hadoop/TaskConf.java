@@ -1,13 +1,19 @@
 package splitcheck;
 
+import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.task.MapContextImpl;
 
 /**
  * A configuration that one task after another can have to itself. A copy for each would cost
@@ -18,9 +24,13 @@ final class TaskConf extends JobConf {
   private final Map<String, String> formerValues = new HashMap<>();
   private final Set<String> unusedPrefixes = new HashSet<>();
   private final Properties properties;
-  private final String resources;
+  private final List<?> resources;
+  private final int resourceCount;
   private final int keys;
   private final ClassLoader loader;
+  private final Map<String, Class<?>> classes = new HashMap<>();
+  private final TaskReporter reporter = new TaskReporter(null);
+  private TaskAttemptContext context;
   private boolean watching;
 
   /** Whether anyone has asked for the split size since this was last cleared. */
@@ -31,7 +41,8 @@ final class TaskConf extends JobConf {
     super(original);
     this.original = original;
     properties = getProps();
-    resources = toString();
+    resources = resources();
+    resourceCount = resources.size();
     keys = size();
     loader = getClassLoader();
     watching = true;
@@ -75,7 +86,48 @@ final class TaskConf extends JobConf {
   }
 
   private boolean reloaded() {
-    return getProps() != properties || !toString().equals(resources);
+    return getProps() != properties || resources.size() != resourceCount;
+  }
+
+  /** Adding a resource sets keys behind our back, and no one method sees it in every release. */
+  private List<?> resources() {
+    try {
+      Field field = Configuration.class.getDeclaredField("resources");
+      field.setAccessible(true);
+      return (List<?>) field.get(this);
+    } catch (ReflectiveOperationException changed) {
+      throw new Protocol.SetupError("this Hadoop's Configuration is not supported: " + changed);
+    }
+  }
+
+  /** The context of a task that reads {@code split}. A new one would look up the current user. */
+  TaskAttemptContext contextFor(InputSplit split) {
+    if (context == null) {
+      context =
+          new MapContextImpl<Object, Object, Object, Object>(
+              this, TaskReporter.ATTEMPT, null, null, null, reporter, null) {
+            @Override
+            public InputSplit getInputSplit() {
+              return (InputSplit) reporter.split();
+            }
+          };
+    }
+    reporter.begin(split);
+    return context;
+  }
+
+  /** Each line reader makes every codec, and each of those asks for two classes. */
+  @Override
+  public synchronized Class<?> getClassByNameOrNull(String name) {
+    if (classes == null || getClassLoader() != loader) {
+      return super.getClassByNameOrNull(name);
+    }
+    Class<?> found = classes.get(name);
+    if (found == null) {
+      found = super.getClassByNameOrNull(name);
+      classes.put(name, found);
+    }
+    return found;
   }
 
   @Override

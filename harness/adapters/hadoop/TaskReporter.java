@@ -10,11 +10,21 @@ import org.apache.hadoop.mapreduce.TaskAttemptID;
 final class TaskReporter extends StatusReporter implements Reporter {
   static final TaskAttemptID ATTEMPT = TaskAttemptID.forName("attempt_0_0000_m_000000_0");
 
-  private final Object split;
+  private Object split;
   private Counters counters;
 
   TaskReporter(Object split) {
     this.split = split;
+  }
+
+  /** Makes it the next task's. */
+  synchronized void begin(Object split) {
+    this.split = split;
+    counters = null;
+  }
+
+  Object split() {
+    return split;
   }
 
   private synchronized Counters counters() {

@@ -18,9 +18,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
-/** The adapter's end of the protocol that docs/adapters.md describes. */
+/** The adapter's end of the protocol that docs/adapters.md describes. One thread uses it. */
 public final class Protocol {
   /** Answers one request: reads its fields, then sends records or splits. */
   public interface Handler {
@@ -72,6 +73,11 @@ public final class Protocol {
   private final OutputStream out;
   private final ByteBuffer pending = ByteBuffer.allocate(BUFFER_BYTES);
   private Input input;
+
+  /** How much of {@link #pending} the timer may send. A lock for each record would cost more. */
+  private final AtomicInteger published = new AtomicInteger();
+
+  private int sent;
 
   /** Takes over standard input and output. Make it before any library is loaded. */
   public Protocol() {
@@ -136,10 +142,8 @@ public final class Protocol {
 
   /** Sends the declaration, answers requests until there are no more, and exits. */
   public void serve(String declaration, Handler handler) throws IOException {
-    synchronized (this) {
-      tag('A');
-      put(declaration);
-    }
+    tag('A');
+    put(declaration);
     for (int request = in.read(); request >= 0; request = in.read()) {
       if (request == 'O') {
         input = readInput();
@@ -151,6 +155,7 @@ public final class Protocol {
       } catch (Throwable thrown) {
         fail(thrown);
       }
+      publish();
     }
     System.exit(0);
   }
@@ -178,27 +183,27 @@ public final class Protocol {
   }
 
   /** Sends a record with no key. */
-  public synchronized void record(byte[] value, int length) {
+  public void record(byte[] value, int length) {
     tag('V');
     put(value, length);
   }
 
   /** Sends a record whose key is an integer. */
-  public synchronized void record(long position, byte[] value, int length) {
+  public void record(long position, byte[] value, int length) {
     tag('P');
     put(position);
     put(value, length);
   }
 
   /** Sends a record whose key is content. */
-  public synchronized void record(byte[] key, int keyLength, byte[] value, int length) {
+  public void record(byte[] key, int keyLength, byte[] value, int length) {
     tag('K');
     put(key, keyLength);
     put(value, length);
   }
 
   /** Sends a split. Each extent is three numbers: file, start and end. */
-  public synchronized void split(byte[] token, int tokenLength, long... extents) {
+  public void split(byte[] token, int tokenLength, long... extents) {
     tag('S');
     put(token, tokenLength);
     put(extents.length / 3);
@@ -208,7 +213,7 @@ public final class Protocol {
   }
 
   /** Ends the whole check with a sentence for the user, in place of a declaration or a reply. */
-  public synchronized void refuse(String message) {
+  public void refuse(String message) {
     tag('X');
     put(message);
     flush();
@@ -223,7 +228,7 @@ public final class Protocol {
     return thrown;
   }
 
-  private synchronized void fail(Throwable thrown) {
+  private void fail(Throwable thrown) {
     Throwable cause = rootCause(thrown);
     String message = cause.getMessage() == null ? "" : cause.getMessage();
     if (cause instanceof SetupError) {
@@ -264,7 +269,7 @@ public final class Protocol {
     return opened;
   }
 
-  private synchronized void tag(char tag) {
+  private void tag(char tag) {
     room(1).put((byte) tag);
   }
 
@@ -284,6 +289,7 @@ public final class Protocol {
       pending.put(bytes, done, part);
       done += part;
     }
+    publish();
   }
 
   private ByteBuffer room(int bytes) {
@@ -293,10 +299,23 @@ public final class Protocol {
     return pending;
   }
 
+  private void publish() {
+    published.lazySet(pending.position());
+  }
+
   private synchronized void flush() {
+    publish();
+    sendPublished();
+    pending.clear();
+    sent = 0;
+    publish();
+  }
+
+  private synchronized void sendPublished() {
     try {
-      out.write(pending.array(), 0, pending.position());
-      pending.clear();
+      int end = published.get();
+      out.write(pending.array(), sent, end - sent);
+      sent = end;
     } catch (IOException harnessGone) {
       Runtime.getRuntime().halt(1);
     }
@@ -306,10 +325,10 @@ public final class Protocol {
     try {
       while (true) {
         Thread.sleep(FLUSH_MILLIS);
-        flush();
+        sendPublished();
       }
     } catch (InterruptedException stopped) {
-      flush();
+      sendPublished();
     }
   }
 }

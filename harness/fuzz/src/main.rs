@@ -4,6 +4,7 @@
 #[path = "../../tests/damaged/properties.rs"]
 mod properties;
 
+use nix::sys::signal::{SigSet, Signal};
 use properties::{PROPERTIES, Property};
 use std::path::Path;
 use std::sync::LazyLock;
@@ -13,11 +14,13 @@ static CHOSEN: LazyLock<&Property> = LazyLock::new(|| {
     PROPERTIES.iter().find(|property| property.name == name).expect("PROPERTY is file, snapshot or replies")
 });
 
-fn write_samples() {
+fn prepare() {
+    // A Rust `main` ignores this signal, which a child that ends early raises; libFuzzer's does not.
+    SigSet::from(Signal::SIGPIPE).thread_block().expect("any signal but two can be blocked");
     let here = Path::new(env!("CARGO_MANIFEST_DIR"));
     for (index, sample) in (CHOSEN.samples)(&here.join("..")).iter().enumerate() {
         std::fs::write(here.join(format!("corpus/{}/{index}", CHOSEN.name)), sample).expect("`run` makes the folder");
     }
 }
 
-libfuzzer_sys::fuzz_target!(init: write_samples(), |bytes: &[u8]| (CHOSEN.check)(bytes));
+libfuzzer_sys::fuzz_target!(init: prepare(), |bytes: &[u8]| (CHOSEN.check)(bytes));

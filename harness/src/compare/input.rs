@@ -106,13 +106,12 @@ impl Comparer<'_> {
             let readings = trial.runner.read_plans(&plans, Injection::default(), false)?;
             Ok::<_, Error>(trial.judge(&plans, &readings, Injection::default())?.into_iter().zip(readings))
         };
-        let whole_jobs = self.trials.iter().any(|trial| trial.subject().whole_jobs);
         for (plan, ((wrong_a, a), (wrong_b, b))) in plans.iter().zip(read(first)?.zip(read(second)?)) {
             if a.incomplete || b.incomplete {
                 continue;
             }
             self.compared.counts.plans += 1;
-            self.compared.counts.cut_inputs |= u64::from(a.splits.max(b.splits) > input.files.len() || whole_jobs);
+            self.compared.counts.cut_inputs |= u64::from(first.is_cut_by(plan, &a) || second.is_cut_by(plan, &b));
             if let Some((kind, summary)) = self.difference([&a, &b], [wrong_a, wrong_b], same_content) {
                 self.sight(kind, summary, plan);
             }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use splitcheck_oracles::text::counted;
 use splitcheck_oracles::{Counts, Difference, DifferenceKind, Injection, Results, Row, Verdict, Witness};
 
-/// A difference as first seen, before it is put into words.
+/// A difference on the smallest input that shows it, before it is put into words.
 struct Sighting<'a> {
     kind: DifferenceKind,
     summary: String,
@@ -38,8 +38,11 @@ pub fn compare(targets: &[Target; 2]) -> Result<Results, Error> {
         let (rows, seen) = unit?;
         results.results.extend(rows);
         for sighting in seen {
-            match sightings.iter_mut().find(|first| first.summary == sighting.summary) {
-                Some(first) => first.plans += sighting.plans,
+            match sightings.iter_mut().find(|kept| kept.summary == sighting.summary) {
+                Some(kept) if sighting.input.bytes() < kept.input.bytes() => {
+                    *kept = Sighting { plans: kept.plans + sighting.plans, ..sighting };
+                }
+                Some(kept) => kept.plans += sighting.plans,
                 None => sightings.push(sighting),
             }
         }

@@ -63,9 +63,13 @@ impl Pool {
         &self.name
     }
 
-    /// What the adapter says that it can do. This starts a child if none is idle.
+    /// What the adapter says that it can do. A second worker's child starts meanwhile, to be
+    /// ready as soon as the first.
     pub fn declaration(&self) -> Result<Declaration, Error> {
-        let child = self.take(None)?;
+        let (child, spare) =
+            rayon::join(|| self.take(None), || (rayon::current_num_threads() > 1).then(|| self.start()));
+        spare.into_iter().flatten().for_each(|spare| self.give_back(spare));
+        let child = child?;
         let declaration = serde_json::from_slice(&child.declaration);
         self.give_back(child);
         declaration.map_err(|cause| self.unusable(&format!("its declaration is wrong: {cause}")))

@@ -4,8 +4,9 @@ use super::story::Story;
 use super::{Observation, Trial};
 use crate::subject::Kept;
 use crate::{Error, Plan, Range, Split};
+use splitcheck_corpora::draft::Draft;
 use splitcheck_corpora::{Format, options};
-use splitcheck_oracles::text::counted;
+use splitcheck_oracles::text::{counted, escape};
 use splitcheck_oracles::{Excerpt, Landmark, LandmarkKind, Place, Witness, nearest};
 
 const MAX_READS: usize = 12;
@@ -13,6 +14,8 @@ const MAX_LANDMARKS: usize = 64;
 const EXCERPT_BYTES: u64 = 32;
 /// A file this small is drawn byte by byte, so its excerpt is all of it.
 const WHOLE_EXCERPT_BYTES: u64 = 72;
+const MAX_QUOTED_BYTES: u64 = 32;
+const MAX_QUOTED_FILE_BYTES: u64 = 256;
 /// Records of a larger input are not placed in the file, which would take another pass.
 const MAX_LOCATED_BYTES: u64 = 16 << 20;
 
@@ -45,7 +48,7 @@ pub(crate) fn describe(trial: &Trial, seen: &Observation, blamed: Option<u64>) -
     let expected_marks = seen.diff.as_ref().map_or(&[][..], |diff| &diff.expected);
     Ok(Witness {
         input_bytes: trial.input().bytes(),
-        layout: trial.survey.facts.layout.clone(),
+        layout: layout(trial)?,
         options: options::shareable(&trial.input().options),
         injection: seen.injection,
         split_size: if let Plan::Size(size) = seen.plan { Some(size) } else { None },
@@ -62,6 +65,19 @@ pub(crate) fn describe(trial: &Trial, seen: &Observation, blamed: Option<u64>) -
         reads: shown.map(|index| story.read(index)).collect(),
         total_reads: seen.reads.len() as u64,
     })
+}
+
+/// What the input is made of. A drawing cannot show what compressed blocks hold, so a tiny file's are quoted.
+fn layout(trial: &Trial) -> Result<String, Error> {
+    let (input, facts) = (trial.input(), &trial.survey.facts);
+    let is_tiny = facts.decoded_bytes <= MAX_QUOTED_BYTES && input.bytes() <= MAX_QUOTED_FILE_BYTES;
+    if !(is_tiny && input.format == Format::Lines && input.is_compressed() && input.files.len() == 1) {
+        return Ok(facts.layout.clone());
+    }
+    let draft = Draft::of(input, trial.whole()).map_err(Error::at(input.files[0].name.as_ref()))?;
+    let blocks = draft.iter().flat_map(Draft::block_contents).filter(|bytes| !bytes.is_empty());
+    let quoted: Vec<_> = blocks.map(|bytes| format!("\"{}\"", escape(&bytes))).collect();
+    Ok(if quoted.is_empty() { facts.layout.clone() } else { format!("{} of {}", facts.layout, quoted.join(" ")) })
 }
 
 /// At most `most` of the indices below `length`, centred on `centre`.

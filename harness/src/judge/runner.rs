@@ -73,7 +73,7 @@ impl<'a> Runner<'a> {
     /// Reads each split into a copy of `blank`.
     pub fn read(&self, splits: &[Split], injection: Injection, blank: &Sink) -> Result<Vec<Sink>, Error> {
         let mut sinks = vec![blank.clone(); splits.len()];
-        let bytes: u64 = splits.iter().flat_map(|split| &split.extents).map(|extent| extent.range.len()).sum();
+        let bytes = splits.iter().map(Split::bytes).fold(0, u64::saturating_add);
         let batches =
             (bytes.saturating_mul(self.expansion()) / BATCH_BYTES).max(splits.len() as u64 / self.batch_reads()).max(1);
         let size = splits.len().div_ceil(batches as usize).max(1);

@@ -81,6 +81,14 @@ impl<'a> Trial<'a> {
         Counts { inputs: 1, empty_inputs: is_empty.into(), ..Counts::default() }
     }
 
+    /// Whether `plan` did cut the input. A whole job's cuts cannot be seen, so its size is taken on trust.
+    pub fn is_cut_by(&self, plan: &Plan, reading: &Reading) -> bool {
+        match plan {
+            Plan::Size(size) if self.subject().whole_jobs => *size < self.input().bytes(),
+            _ => reading.splits > self.input().files.len(),
+        }
+    }
+
     pub fn cuts(&self) -> Result<Cuts, Error> {
         cached(&self.cuts, || match self.twin(self.whole().end) {
             Some((twin, _)) => Trial::new(self.subject(), &twin, self.overrides)?.cuts(),

@@ -34,6 +34,11 @@ impl Split {
         Self { extents: extents.into_iter().collect(), token: None }
     }
 
+    /// How many bytes it covers. A splitter may claim any number.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.extents.iter().map(|extent| extent.range.len()).fold(0, u64::saturating_add)
+    }
+
     /// The bytes that it covers.
     pub fn extents(&self) -> &[Extent] {
         &self.extents

@@ -80,8 +80,8 @@ impl<'a> Sweeper<'a> {
         counts.records =
             if trial.has_written_truth { trial.survey.digest.count } else { trial.unsplit()?.digest.count };
         // A splitter that ignores the size gives its unsplit read every time, which proves nothing.
-        let varied = self.layouts.len() > 1 || (trial.has_written_truth && self.was_cut);
-        counts.cut_inputs = u64::from(varied || (trial.subject().whole_jobs && counts.plans > 1));
+        let one_cut_will_do = trial.has_written_truth || trial.subject().whole_jobs;
+        counts.cut_inputs = u64::from(self.layouts.len() > 1 || (one_cut_will_do && self.was_cut));
         counts.unsplittable_inputs = u64::from(counts.cut_inputs == 0 && trial.cuts()? == Cuts::Never);
         Ok(())
     }
@@ -144,7 +144,7 @@ impl<'a> Sweeper<'a> {
                 self.swept.counts.handovers_asked += 1;
                 self.swept.counts.handovers_granted += u64::from(reading.splits > 1);
             }
-            self.was_cut |= reading.splits > self.trial.input().files.len();
+            self.was_cut |= self.trial.is_cut_by(&plan, reading);
             if self.layouts.len() < 2 {
                 self.layouts.insert(reading.layout);
             }

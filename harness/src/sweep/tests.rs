@@ -1,10 +1,13 @@
 //! What the sweeps promise, and the exact work of the default one.
 
 use super::*;
-use crate::{Anomaly, Dialect, Pace, Plan, Range, ReadError, Reader, Reference, Sink, Source, StockSplitter};
-use splitcheck_corpora::formats::bzip2;
+use crate::{
+    Anomaly, Dialect, NLineSplitter, Pace, Plan, Range, ReadError, Reader, Reference, Sink, Source, StockSplitter,
+};
+use splitcheck_corpora::formats::{bzip2, gzip, sequencefile};
+use splitcheck_corpora::options::DELIMITER;
 use splitcheck_corpora::{Case, File};
-use splitcheck_oracles::Digest;
+use splitcheck_oracles::{Digest, Record};
 use std::fmt::Write;
 use std::io::{BufRead, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
@@ -76,7 +79,16 @@ fn hash(plans: &[Plan]) -> u32 {
 fn the_default_plans_are_those_of_their_revision() {
     let cases = ["text/mixed", "text/many-records", "delimited/multi-byte", "bzip2/tiny-blocks", "avro/deflate"];
     let expanding = Input::new(Format::Lines, "a.bz2", bzip2::encode(1, &vec![b"line\n".repeat(20_000); 6]));
+    let mode = sequencefile::Mode::Record(sequencefile::CODECS[0]);
+    let deflated =
+        |length| sequencefile::Header::new("K", "V", mode, [7; 16]).file(1, &[[Record::keyless(vec![0; length])]]);
+    let long_delimiter = "-".repeat(39) + ">";
     let others = [
+        ("many windows", lines(50_000, 8 << 20)),
+        ("even lines", lines(3, 300)),
+        ("long delimiter", text(["a", "b", "c"].join(&long_delimiter)).with_option(DELIMITER, &long_delimiter)),
+        ("expanding a little", Input::new(Format::SequenceFile, "a", deflated(180))),
+        ("expanding a lot", Input::new(Format::SequenceFile, "a", deflated(5000))),
         ("empty", text("")),
         ("tiny", text("a\n\nbc\r\nd")),
         ("4 KiB", lines(300, 4096)),
@@ -123,6 +135,8 @@ fn the_default_reads_are_those_of_their_revision() {
         ("4 KiB", lines(100, 4096)),
         ("more", lines(100, 4097)),
         ("windows", lines(5000, 300_000)),
+        ("own splits", lines(100, 2000)),
+        ("own splits, large", lines(20_000, 2 << 20)),
         ("unknown", unknown),
         ("gzip", first_of("gzip/several-members")),
         ("several", several),
@@ -142,7 +156,12 @@ fn the_default_reads_are_those_of_their_revision() {
                 Reference.read(file, range, sink)
             }
         });
-        let subject = Subject { pace, ..noting.with_splitter(StockSplitter::Spark) };
+        let noting = if name.starts_with("own") {
+            noting.with_splitter(NLineSplitter)
+        } else {
+            noting.with_splitter(StockSplitter::Spark)
+        };
+        let subject = Subject { pace, ..noting };
         let swept = run(&subject, input, &Request::default(), Origin::Case(4));
         assert_eq!(anomalies(&swept), []);
         let Counts { plans, records, cut_inputs, unsplittable_inputs, .. } = swept.counts;
@@ -181,6 +200,11 @@ fn named_sweeps_do_what_their_rows_say() {
     assert_eq!(plans(Sweep::EverySize, Cuts::Anywhere), every_size);
     assert_eq!(plans(Sweep::EveryRange, Cuts::Own), every_size);
 
+    let historical = Request { fixed_plans_only: true, ..Request::default() };
+    let fixed =
+        chosen(&reference(), &input.clone().with_plans([Plan::Size(9)]), &historical, Origin::User, Cuts::Anywhere);
+    assert_eq!(fixed, (vec![Plan::Size(9)], "given sizes".into()));
+
     let (round_landmarks, words) = plans(Sweep::Landmarks, Cuts::Anywhere);
     let read = ranges(&round_landmarks);
     assert_eq!(words, "landmarks");
@@ -201,6 +225,7 @@ fn a_sample_is_called_one() {
     assert_eq!(landmarks(lines(9, 18_000), Origin::User, Cuts::Anywhere), "845 of 2000 landmarks");
     assert_eq!(landmarks(lines(9, 9000), Origin::Case(1), Cuts::Own), "some sizes");
     assert_eq!(landmarks(lines(9, 90), Origin::Case(1), Cuts::Own), "every size");
+    assert_eq!(landmarks(text("\n\n\n\n"), Origin::User, Cuts::Anywhere), "landmarks");
     assert_eq!(landmarks(text("no delimiter"), Origin::User, Cuts::Anywhere), "unsplit");
 
     let mut both = by_default(&reference(), &text("a\nb")).coverage;
@@ -256,8 +281,19 @@ fn a_large_file_is_read_once_and_left_undisturbed() {
     let swept = run(&reference(), &input, &Request { sizes: vec![5 << 20], ..Request::default() }, Origin::User);
     assert_eq!((swept.counts.reads, swept.counts.cut_inputs, anomalies(&swept)), (4, 1, vec![]));
     let slow = Subject { pace: Pace::Process, ..reference() };
-    assert_eq!(covered(&by_default(&slow, &input)), "some landmarks, some sizes");
+    let swept = by_default(&slow, &input);
+    assert!(covered(&swept) == "some landmarks, some sizes" && swept.counts.plans > 10);
     assert_eq!(covered(&by_default(&slow, &lines(1 << 16, 1 << 24))), "some landmarks, some sizes, short reads");
+}
+
+#[test]
+fn a_compressed_file_may_expand_before_its_size_is_known() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, gzip::encode(&[vec![b'\n'; 300_000]])).unwrap();
+    let content = Content::Disk { path: file.path().into(), length: file.as_file().metadata().unwrap().len() };
+    let input = Input::of_files(Format::Lines, vec![File { name: "a.gz".into(), content }]);
+    let swept = run(&reference(), &input, &Request { sizes: vec![99], ..Request::default() }, Origin::User);
+    assert_eq!((swept.counts.records, anomalies(&swept)), (300_000, vec![]));
 }
 
 #[test]
@@ -265,12 +301,18 @@ fn nothing_counts_as_cut_or_empty_unless_it_is() {
     let counts = |subject: &Subject, input, sizes: &[u64]| {
         run(subject, &input, &Request { sizes: sizes.into(), ..Request::default() }, Origin::User).counts
     };
-    let jobs = Subject { whole_jobs: true, ..subject(by_lines) };
+    let jobs = Subject { whole_jobs: true, ..Subject::new("jobs", Reference) };
     for subject in [reference(), subject(by_lines)] {
         assert_eq!([1, 3].map(|size| counts(&subject, text("a\nb"), &[size]).cut_inputs), [1, 0]);
         assert_eq!(["", "a"].map(|bytes| counts(&subject, text(bytes), &[1]).empty_inputs), [1, 0]);
     }
-    assert_eq!(counts(&jobs, text("a\nb"), &[3]).cut_inputs, 1);
+    for subject in [jobs.clone().with_dialect(Dialect::PLAIN), jobs] {
+        assert_eq!([2, 3].map(|size| counts(&subject, text("a\nb"), &[size]).cut_inputs), [1, 0]);
+    }
+    let Counts { reads, unsplittable_inputs, .. } = counts(&reference(), text("a\nb"), &[3]);
+    assert_eq!((reads, unsplittable_inputs), (1, 0));
+    let with_no_dialect = Subject { dialect: None, ..reference() };
+    assert_eq!(counts(&reference(), text("a\nb"), &[]).plans, counts(&with_no_dialect, text("a\nb"), &[]).plans);
     let refusing =
         by_default(&subject(|file, _, _| Err(format!("no {}", file.path()?.display()).into())), &text("a\nb"));
     assert_eq!((refusing.counts.inputs, refusing.counts.refused_inputs, refusing.counts.plans), (1, 1, 0));
@@ -296,7 +338,7 @@ fn notes_say_what_a_pass_leaves_open() {
     assert_eq!([&Request::default(), &keys_off].map(|request| notes(&numbering, text("a\nb"), request)), [1, 0]);
     assert_eq!(notes(&subject(by_lines), text("a\nb"), &Request::default()), 0);
 
-    let (key, typed) = (splitcheck_corpora::options::DELIMITER, "\\n");
+    let (key, typed) = (DELIMITER, "\\n");
     let defined = Request { defines: [(key.into(), typed.into())].into(), ..Request::default() };
     assert_eq!(
         ["a\nb", "a\\nb"].map(|bytes| notes(&reference(), text(bytes).with_option(key, typed), &defined)),
@@ -353,6 +395,18 @@ fn a_read_that_depends_on_the_one_before_is_unstable() {
         }
     });
     let swept = by_default(&Subject { injectable: false, ..forwards_only }, &text("a\nb\n"));
+    assert_eq!(anomalies(&swept), [(Anomaly::Unstable, 1)]);
+
+    let tails = Mutex::new(BTreeSet::new());
+    let once_only = subject(move |file, range, sink| {
+        let is_long_tail = range.end == file.length() && (1..4).contains(&range.start);
+        if is_long_tail && !tails.lock().unwrap().insert(range) {
+            Err("used up".into())
+        } else {
+            by_lines(file, range, sink)
+        }
+    });
+    let swept = by_default(&Subject { injectable: false, ..once_only }, &text("a\nb\nc\nd\n"));
     assert_eq!(anomalies(&swept), [(Anomaly::Unstable, 1)]);
 }
 

@@ -80,7 +80,7 @@ impl Stored {
     }
 
     fn drops(&self, split: &Split) -> bool {
-        self.storage.drops_all || (bytes(split) + 1).is_multiple_of(DROP_PERIOD)
+        self.storage.drops_all || split.bytes() % DROP_PERIOD == DROP_PERIOD - 1
     }
 
     fn replaced(&self, split: &Split) -> bool {
@@ -97,7 +97,7 @@ impl Stored {
         // Small enough to meet any minimum, and large enough to make few splits.
         let size = 1 + length / 4096;
         let finest = splitter.split_batch(job, &[size])?.pop().and_then(Result::ok).unwrap_or_default();
-        let minimum = finest.first().map_or(0, bytes);
+        let minimum = finest.first().map_or(0, Split::bytes);
         Ok(start > 0 && minimum > size && (minimum == length || (length - start) * 10 < minimum))
     }
 
@@ -126,7 +126,7 @@ impl Stored {
             let mut meter = self.meter();
             meter.traffic += traffic;
             meter.reads += splits.len() as u64;
-            meter.split_bytes += splits.iter().map(bytes).sum::<u64>();
+            meter.split_bytes += splits.iter().map(Split::bytes).sum::<u64>();
         }
         Ok(())
     }
@@ -136,10 +136,6 @@ impl Stored {
 fn sought_the_end(job: Job, sink: &Sink) -> bool {
     let refusal = || format!("Invalid seek offset: position value ({})", job.input().bytes());
     sink.failure.as_ref().is_some_and(|failure| failure.message.starts_with(&refusal()))
-}
-
-fn bytes(split: &Split) -> u64 {
-    split.extents.iter().map(|extent| extent.range.len()).sum()
 }
 
 impl Reader for Stored {
