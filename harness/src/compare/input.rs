@@ -101,7 +101,7 @@ impl Comparer<'_> {
         }
         let slower = if second.subject().pace > first.subject().pace { second } else { first };
         let (origin, coverage) = (self.loaded.origin, &mut self.compared.coverage);
-        let plans = Chooser { trial: slower, origin, cuts, hands_over: false, coverage }.plans(request);
+        let plans = Chooser { trial: slower, origin, cuts, hands_over: false, coverage }.plans(request)?;
         let read = |trial: &Trial| {
             let readings = trial.runner.read_plans(&plans, Injection::default(), false)?;
             Ok::<_, Error>(trial.judge(&plans, &readings, Injection::default())?.into_iter().zip(readings))

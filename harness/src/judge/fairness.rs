@@ -47,12 +47,12 @@ pub(super) fn of(trial: &Trial) -> Result<Cuts, Error> {
     } else {
         at_consecutive_sizes(&trial.runner, near_landmarks)?
     };
-    if cuts != Cuts::Never || length >= LARGE {
+    if cuts != Cuts::Never {
         return Ok(cuts);
-    }
-    // A size may count something other than bytes, such as lines.
-    if length > SMALL && !trial.runner.splits(&[length / 256])?.iter().all(is_whole) {
+    } else if length > SMALL && first_to_cut(&trial.runner)?.is_some() {
         return Ok(Cuts::Own);
+    } else if length >= LARGE {
+        return Ok(Cuts::Never);
     }
     let File { name, content } = &input.files[0];
     let bytes = content.slice(0, length).map_err(Error::at(name.as_ref()))?;
@@ -90,6 +90,32 @@ fn at_size_one(runner: &Runner) -> Result<Cuts, Error> {
         Some(Ok(splits)) if splits.len() as u64 == length && plain_bounds(&splits, length).is_some() => Cuts::Anywhere,
         _ => Cuts::Own,
     })
+}
+
+/// A size that cuts the input, and how many splits it makes. A size may count something other than
+/// bytes, such as lines, so they fall by steps, and the first to cut makes few splits.
+fn first_to_cut(runner: &Runner) -> Result<Option<(u64, u64)>, Error> {
+    let mut size = runner.unsplit_size();
+    while size > 1 {
+        size = size.div_ceil(256);
+        match runner.splits(&[size])?.pop() {
+            Some(Ok(splits)) if splits.len() <= 1 => {}
+            answer => return Ok(Some((size, answer.and_then(Result::ok).map_or(1, |splits| splits.len() as u64)))),
+        }
+    }
+    Ok(None)
+}
+
+impl Trial<'_> {
+    /// About how many bytes one unit of split size stands for.
+    pub fn size_unit(&self) -> Result<u64, Error> {
+        let (runner, length) = (&self.runner, self.runner.unsplit_size());
+        let counts_bytes = || Ok::<_, Error>(!runner.splits(&[length.div_ceil(3)])?.iter().all(is_whole));
+        if self.cuts()? != Cuts::Own || self.subject().whole_jobs || self.input().files.len() > 1 || counts_bytes()? {
+            return Ok(1);
+        }
+        Ok(first_to_cut(runner)?.map_or(1, |(size, splits)| (length / splits / size).max(1)))
+    }
 }
 
 /// Whether the first cut follows the size, byte by byte. Sizes that would cut at a landmark are

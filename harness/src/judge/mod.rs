@@ -10,6 +10,8 @@ mod reading;
 mod runner;
 mod story;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod window;
 

@@ -88,19 +88,3 @@ impl Trial<'_> {
         )
     }
 }
-
-#[cfg(test)]
-#[test]
-fn no_window_of_a_large_input_spans_more_than_a_few_blocks() {
-    let mut random = splitcheck_corpora::Random::new("windows", 0);
-    let blocks: Vec<_> = (0..12).map(|_| random.string(b"abc\n", 200_000..=200_000)).collect();
-    let bytes = splitcheck_corpora::formats::bzip2::encode(9, &blocks);
-    let staged = Staged::new(Input::new(splitcheck_corpora::Format::Lines, "a.bz2", bytes));
-    let subject = crate::Subject::new("reference", crate::Reference);
-    let trial = Trial::new(&subject, &staged, Default::default()).unwrap();
-    let length = trial.whole().end;
-    for cut in (1..length).step_by(101) {
-        let window = trial.window(cut);
-        assert!(window.start < cut && cut < window.end && window.len() < length / 12 * 5, "{window} at {cut}");
-    }
-}

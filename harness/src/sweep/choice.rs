@@ -44,18 +44,18 @@ pub(crate) struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    pub fn plans(&mut self, request: &Request) -> Vec<Plan> {
+    pub fn plans(&mut self, request: &Request) -> Result<Vec<Plan>, Error> {
         let (length, effort) = (self.trial.whole().end, Effort::for_origin(self.trial, self.origin));
         let thorough = Effort { reads: effort.reads * NAMED_SCALE, ..effort };
         let mut plans = match (request.sweep, self.cuts) {
             _ if !request.sizes.is_empty() => {
-                return self.given(request.sizes.iter().copied().map(Plan::Size).collect());
+                return Ok(self.given(request.sizes.iter().copied().map(Plan::Size).collect()));
             }
-            (Sweep::Auto, _) if request.fixed_plans_only => return self.given(self.trial.input().plans.clone()),
+            (Sweep::Auto, _) if request.fixed_plans_only => return Ok(self.given(self.trial.input().plans.clone())),
             (Sweep::Auto, _) => return self.automatic(effort),
             (Sweep::EveryRange, Cuts::Anywhere) => self.every_range(),
             (Sweep::Landmarks, Cuts::Anywhere) => self.landmarks(thorough.reads),
-            (Sweep::Landmarks, _) => self.sizes(thorough),
+            (Sweep::Landmarks, _) => self.sizes(thorough)?,
             _ => {
                 self.coverage.add(Kind::EverySize);
                 plans::every_size(length)
@@ -65,10 +65,10 @@ impl Chooser<'_> {
         if self.trial.has_written_truth && matches!(plans.first(), None | Some(Plan::Bounds(_))) {
             plans.push(Plan::Size(length.max(1)));
         }
-        plans
+        Ok(plans)
     }
 
-    fn automatic(&mut self, effort: Effort) -> Vec<Plan> {
+    fn automatic(&mut self, effort: Effort) -> Result<Vec<Plan>, Error> {
         let (trial, cuts) = (self.trial, self.cuts);
         let (input, length) = (trial.input(), trial.whole().end);
         let mut plans = match cuts {
@@ -83,7 +83,7 @@ impl Chooser<'_> {
             Cuts::Own => effort.reads,
             Cuts::Never => effort.reads.min(16),
         };
-        plans.extend(self.sizes(Effort { reads, ..effort }));
+        plans.extend(self.sizes(Effort { reads, ..effort })?);
         let fixed = input.plans.iter().filter(|plan| cuts == Cuts::Anywhere || matches!(plan, Plan::Size(_)));
         plans.extend(plans::with_singles(trial, fixed.cloned().collect()));
         if self.hands_over && cuts == Cuts::Anywhere && input.is_plain_lines() && length <= MAX_HANDOVER_BYTES {
@@ -92,7 +92,7 @@ impl Chooser<'_> {
         }
         plans.sort();
         plans.dedup();
-        plans
+        Ok(plans)
     }
 
     fn given(&mut self, plans: Vec<Plan>) -> Vec<Plan> {
@@ -114,9 +114,9 @@ impl Chooser<'_> {
         plans::round(self.trial, &spots)
     }
 
-    fn sizes(&mut self, effort: Effort) -> Vec<Plan> {
-        let (plans, all) = plans::affordable_sizes(self.trial, effort);
+    fn sizes(&mut self, effort: Effort) -> Result<Vec<Plan>, Error> {
+        let (plans, all) = plans::affordable_sizes(self.trial, effort, self.trial.size_unit()?);
         self.coverage.add(if all { Kind::EverySize } else { Kind::SomeSizes });
-        plans
+        Ok(plans)
     }
 }

@@ -104,14 +104,14 @@ pub(crate) fn affordable_spots(trial: &Trial, reads: u64) -> Vec<Spot> {
     spots(trial).take((reads / READS_PER_CUT).max(3) as usize).collect()
 }
 
-/// The split sizes that `effort` affords, and whether that is all of them.
-pub(crate) fn affordable_sizes(trial: &Trial, effort: Effort) -> (Vec<Plan>, bool) {
+/// The split sizes that `effort` affords, and whether that is all of them. A size counts `unit` bytes.
+pub(crate) fn affordable_sizes(trial: &Trial, effort: Effort, unit: u64) -> (Vec<Plan>, bool) {
     let length = trial.runner.unsplit_size();
     let cost = |size: u64| effort.pass + if trial.subject().whole_jobs { 1 } else { length.div_ceil(size) };
     if length <= effort.reads && (1..=length).map(cost).sum::<u64>() <= effort.reads {
         return (every_size(length), true);
     }
-    // A size puts its first cut at that offset. Small sizes make many cuts, and may count lines.
+    // A size puts its first cut at that offset. Small sizes make many cuts.
     let mut small = (1..8).chain((1..40).map(|power| 5 << power)).filter(|size| cost(*size) <= effort.reads / 3);
     let at_landmarks = spots(trial).map(|spot| spot.cut).take(effort.reads as usize);
     let mixed = at_landmarks
@@ -125,7 +125,8 @@ pub(crate) fn affordable_sizes(trial: &Trial, effort: Effort) -> (Vec<Plan>, boo
             spent += cost(size);
         }
     }
-    (sizes.into_iter().map(Plan::Size).collect(), false)
+    let in_units: BTreeSet<_> = sizes.into_iter().map(|size| size.div_ceil(unit)).collect();
+    (in_units.into_iter().map(Plan::Size).collect(), false)
 }
 
 /// Requests for the tail after every number of records, at the positions that `effort` affords:

@@ -61,7 +61,7 @@ impl<'a> Sweeper<'a> {
         // Given sizes need no answer to where the subject can be cut, and asking takes time.
         let cuts = if self.request.sizes.is_empty() { trial.cuts()? } else { Cuts::Own };
         let (hands_over, coverage) = (trial.subject().hands_over, &mut self.swept.coverage);
-        let plans = Chooser { trial, origin: self.origin, cuts, hands_over, coverage }.plans(self.request);
+        let plans = Chooser { trial, origin: self.origin, cuts, hands_over, coverage }.plans(self.request)?;
         let read = || trial.runner.read_plans(&plans, Injection::default(), false);
         let readings = at_given_sizes.map_or_else(read, Ok)?;
         self.account(plans, &readings, Injection::default())?;

@@ -60,7 +60,7 @@ fn anomalies(swept: &Swept) -> Vec<(Anomaly, u8)> {
 fn chosen(subject: &Subject, input: &Input, request: &Request, origin: Origin, cuts: Cuts) -> (Vec<Plan>, String) {
     let (staged, mut coverage) = (Staged::new(input.clone()), Coverage::default());
     let trial = &Trial::new(subject, &staged, Default::default()).unwrap();
-    let plans = Chooser { trial, origin, cuts, hands_over: true, coverage: &mut coverage }.plans(request);
+    let plans = Chooser { trial, origin, cuts, hands_over: true, coverage: &mut coverage }.plans(request).unwrap();
     (plans, coverage.in_words(origin))
 }
 
@@ -165,6 +165,7 @@ fn the_default_reads_are_those_of_their_revision() {
         let swept = run(&subject, input, &Request::default(), Origin::Case(4));
         assert_eq!(anomalies(&swept), []);
         let Counts { plans, records, cut_inputs, unsplittable_inputs, .. } = swept.counts;
+        assert_eq!(cut_inputs + unsplittable_inputs, 1, "{name}");
         let hash = Digest::of_words(reads.lock().unwrap().iter().flatten().copied()) as u32;
         let counts = format!("{plans} plans, {records} records, {cut_inputs} cut, {unsplittable_inputs} whole");
         writeln!(table, "{name} {pace:?} {hash:08x}: {counts}; {}", swept.coverage.in_words(Origin::User)).unwrap();

@@ -1,0 +1,221 @@
+//! The rules that a verdict rests on: which cuts are fair, what the truth is, and what a window spans.
+
+use super::*;
+use crate::{
+    Anomaly, Dialect, Error, Input, Key, Plan, Range, ReadError, Reader, Reference, Sink, Source, Split, Splitter,
+    Staged, Subject,
+};
+use splitcheck_corpora::formats::bzip2;
+use splitcheck_corpora::{File, Format, Random, options};
+use splitcheck_oracles::Injection;
+
+/// Makes the ranges that a function of the file's length and the size gives.
+struct Cutter(fn(u64, u64) -> Vec<Range>);
+
+impl Splitter for Cutter {
+    fn split(&self, input: &Input, size: u64) -> Result<Vec<Split>, ReadError> {
+        let of_file = |(index, file): (usize, &File)| {
+            (self.0)(file.content.len(), size).into_iter().map(move |range| Split::new(index, range))
+        };
+        Ok(input.files.iter().enumerate().flat_map(of_file).collect())
+    }
+}
+
+fn evenly(length: u64, size: u64) -> Vec<Range> {
+    (0..length).step_by(size as usize).map(|start| Range::new(start, length.min(start + size))).collect()
+}
+
+fn text(bytes: impl Into<Vec<u8>>) -> Input {
+    Input::new(Format::Lines, "a.txt", bytes)
+}
+
+fn lines(count: usize) -> Input {
+    text(b"123456789\n".repeat(count))
+}
+
+fn reference() -> Subject {
+    Subject::new("reference", Reference)
+}
+
+fn with_trial<T>(subject: &Subject, input: Input, look: impl FnOnce(&Trial) -> T) -> T {
+    look(&Trial::new(subject, &Staged::new(input), Overrides::default()).unwrap())
+}
+
+#[test]
+fn every_range_is_fair_only_if_the_splitter_can_cut_anywhere() {
+    use Cuts::*;
+    let two_files = || Input::of_files(Format::Lines, vec![File::new("a", "1\n2\n"), File::new("b", "3\n")]);
+    let of_each_size = |subject: Subject| {
+        let inputs = [text("a"), lines(3), lines(300), lines(40_000), two_files()];
+        inputs.map(|input| with_trial(&subject, input, |trial| trial.cuts().unwrap()))
+    };
+    assert_eq!(of_each_size(reference()), [Never, Anywhere, Anywhere, Anywhere, Own]);
+    assert_eq!(of_each_size(Subject { whole_jobs: true, ..reference() }), [Own; 5]);
+    let splitters: [(&str, Cutter, _); 10] = [
+        ("counting long lines", Cutter(|length, size| evenly(length, size * 1000)), [Never, Never, Own, Own, Never]),
+        ("even", Cutter(evenly), [Never, Anywhere, Anywhere, Anywhere, Own]),
+        ("whole", Cutter(|length, _| evenly(length, length)), [Never; 5]),
+        ("aligned", Cutter(|length, size| evenly(length, size.next_multiple_of(2))), [Never, Own, Own, Own, Own]),
+        (
+            "with a minimum",
+            Cutter(|length, size| evenly(length, size.max(100 << 10))),
+            [Never, Anywhere, Anywhere, Anywhere, Never],
+        ),
+        (
+            "with a large minimum",
+            Cutter(|length, size| evenly(length, size.max(200 << 10))),
+            [Never, Never, Never, Own, Never],
+        ),
+        ("counting something else", Cutter(|length, size| evenly(length, size * 10)), [Never, Own, Own, Own, Never]),
+        (
+            "shifted",
+            Cutter(|length, size| {
+                evenly(length, size).iter().map(|range| Range::new(range.start + 1, range.end + 1)).collect()
+            }),
+            [Never, Own, Own, Own, Own],
+        ),
+        ("short of the end", Cutter(|length, size| evenly(length - 1, size)), [Never, Own, Own, Own, Own]),
+        (
+            "steering round delimiters",
+            Cutter(|length, size| evenly(length, size + u64::from(size % 10 == 9 || size == 1))),
+            [Never, Own, Own, Own, Own],
+        ),
+    ];
+    for (name, splitter, fair) in splitters {
+        assert_eq!(of_each_size(reference().with_splitter(splitter)), fair, "{name}");
+    }
+}
+
+#[test]
+fn a_refusal_is_an_error_before_any_record_at_every_cut() {
+    let refuses = |read: fn(&mut Source, Range, &mut Sink) -> Result<(), ReadError>, dialect, input| {
+        with_trial(&Subject { dialect, ..Subject::new("reader", read) }, input, |trial| trial.refuses().unwrap())
+    };
+    let overlapping = lines(3).with_option(options::DELIMITER, "aa");
+    assert!(refuses(|_, _, _| Err("no".into()), None, lines(3)));
+    assert!(refuses(|_, _, _| Err("no".into()), Some(Dialect::HADOOP), overlapping));
+    assert!(!refuses(|_, _, _| Err("no".into()), Some(Dialect::HADOOP), lines(3)));
+    assert!(!refuses(|_, _, _| panic!(), None, lines(3)));
+    assert!(!refuses(|_, range, _| if range.len() > 6 { Err("too long".into()) } else { Ok(()) }, None, lines(3)));
+    assert!(!refuses(|file, range, sink| Reference.read(file, range, sink).and(Err("late".into())), None, lines(3)));
+}
+
+#[test]
+fn keys_count_as_the_dialect_and_the_flags_say() {
+    let counted = |dialect, name: &str, overrides| {
+        let bytes = if name.ends_with("bz2") { bzip2::encode(1, &["a"]) } else { "a".into() };
+        let (subject, staged) =
+            (Subject { dialect, ..reference() }, Staged::new(Input::new(Format::Lines, name, bytes)));
+        let Trial { rules, has_written_truth, .. } = Trial::new(&subject, &staged, overrides).unwrap();
+        [has_written_truth, rules.byte_keys, rules.positions, rules.order].map(u8::from)
+    };
+    let (hadoop, plain) = (Some(Dialect::HADOOP), Overrides::default());
+    let keys = |keys| Overrides { keys: Some(keys), ..plain };
+    let truth = |truth| Overrides { truth: Some(truth), ..plain };
+    assert_eq!(counted(hadoop, "a", plain), [1, 1, 1, 1]);
+    assert_eq!(counted(hadoop, "a.bz2", keys(Keys::Strict)), [1, 1, 0, 1]);
+    assert_eq!(counted(hadoop, "a", keys(Keys::Off)), [1, 0, 0, 1]);
+    assert_eq!(counted(hadoop, "a", truth(Truth::Unsplit)), [0, 1, 1, 1]);
+    assert_eq!(counted(None, "a", Overrides { unordered: true, ..plain }), [0, 1, 0, 0]);
+    assert_eq!(counted(None, "a", keys(Keys::Strict)), [0, 1, 1, 1]);
+    assert_eq!(counted(None, "a", truth(Truth::Written)), [1, 0, 0, 1]);
+
+    let (subject, unknown) = (reference().with_dialect(Dialect::HADOOP), Input::new(Format::Unknown, "a", "a"));
+    assert!(!with_trial(&subject, unknown.clone(), |trial| trial.has_written_truth));
+    assert!(with_trial(&subject, unknown.clone().with_written(Vec::new()), |trial| trial.has_written_truth));
+    assert!(matches!(Trial::new(&subject, &Staged::new(unknown), truth(Truth::Written)), Err(Error::Setup(_))));
+}
+
+#[test]
+fn where_the_unsplit_read_is_wrong_a_cut_is_blamed_only_for_changing_it() {
+    // It drops the first line of a long range, and the second too if the range starts at 4.
+    let read = |file: &mut Source, range: Range, sink: &mut Sink| {
+        let start = if range.len() > 25 || range.start == 4 { range.start + 1 + 2 * range.start } else { range.start };
+        Reference.read(file, Range::new(start, range.end), sink)
+    };
+    let subject = Subject::new("reader", read).with_dialect(Dialect::HADOOP);
+    let plans =
+        [Plan::Unsplit, Plan::Bounds(vec![0, 27, 30]), Plan::Bounds(vec![0, 15, 30]), Plan::Bounds(vec![0, 4, 30])];
+    with_trial(&subject, lines(3), |trial| {
+        let blamed: Vec<_> =
+            trial.failures(&plans, Injection::default()).unwrap().into_iter().map(|each| each.plan).collect();
+        assert_eq!(blamed, [plans[0].clone(), plans[3].clone()]);
+        let seen = plans.each_ref().map(|plan| trial.observe(plan, Injection::default()).unwrap().anomaly.is_some());
+        assert_eq!(seen, [true, false, false, true]);
+    });
+}
+
+#[test]
+fn the_order_of_opaque_splits_is_not_judged() {
+    struct Backwards;
+    impl Splitter for Backwards {
+        fn split(&self, input: &Input, size: u64) -> Result<Vec<Split>, ReadError> {
+            let ranges = evenly(input.bytes(), size).into_iter().rev();
+            Ok(vec![Split::combined(ranges.map(|range| crate::Extent { file: 0, range }))])
+        }
+    }
+    for dialect in [None, Some(Dialect::HADOOP)] {
+        let subject = Subject { dialect, ..reference().with_splitter(Backwards) };
+        let failures =
+            with_trial(&subject, text("a\nb\nc\n"), |trial| trial.failures(&[Plan::Size(2)], Injection::default()));
+        assert!(failures.unwrap().is_empty());
+    }
+}
+
+#[test]
+fn a_window_is_held_to_its_own_read_unless_that_fails() {
+    let read = |file: &mut Source, range: Range, sink: &mut Sink| match range {
+        Range { start: 5, end: 25 } => Err("no".into()),
+        Range { start: 15, .. } => Ok(()),
+        _ => Reference.read(file, range, sink),
+    };
+    let plans = [vec![5, 12, 26], vec![5, 15, 26], vec![5, 15, 25]].map(Plan::Bounds);
+    let failures =
+        with_trial(&Subject::new("reader", read), lines(4), |trial| trial.failures(&plans, Injection::default()));
+    let blamed: Vec<_> = failures.unwrap().into_iter().map(|each| (each.plan, each.symptom)).collect();
+    assert_eq!(blamed, [(plans[1].clone(), Anomaly::Lost)]);
+}
+
+#[test]
+fn no_window_of_a_large_input_spans_more_than_a_few_blocks() {
+    let mut random = Random::new("windows", 0);
+    let blocks: Vec<_> = (0..12).map(|_| random.string(b"abc\n", 200_000..=200_000)).collect();
+    with_trial(&reference(), Input::new(Format::Lines, "a.bz2", bzip2::encode(9, &blocks)), |trial| {
+        let length = trial.whole().end;
+        for cut in (1..length).step_by(101) {
+            let window = trial.window(cut);
+            assert!(window.start < cut && cut < window.end && window.len() < length / 12 * 5, "{window} at {cut}");
+        }
+    });
+}
+
+#[test]
+fn a_window_reaches_past_a_real_buffer_on_both_sides() {
+    // Too many lines to keep each landmark, few enough, and none at all.
+    for input in [lines(200_000), lines(100_000), text(vec![b'a'; 1_000_000])] {
+        with_trial(&reference(), input, |trial| {
+            let length = trial.whole().end;
+            for cut in (1..length).step_by(9973) {
+                let Range { start, end } = trial.window(cut);
+                assert!(start <= cut.saturating_sub(64 << 10) && end >= length.min(cut + (64 << 10)), "at {cut}");
+                assert!(end <= length && end - start < 256 << 10, "at {cut}");
+            }
+        });
+    }
+}
+
+#[test]
+fn only_records_that_name_their_folder_are_stored_as_a_count() {
+    let opening = |names_it: bool| {
+        Subject::new("reader", move |file: &mut Source, _: Range, sink: &mut Sink| {
+            let path = file.path()?;
+            sink.push_keyed(Key::Bytes(if names_it { path.as_os_str().as_encoded_bytes() } else { b"" }), b"value");
+            Ok(())
+        })
+    };
+    let stored = |subject: &Subject| {
+        with_trial(subject, lines(1), |trial| trial.to_store(&trial.unsplit().unwrap().digest, trial.rules).unwrap())
+    };
+    assert_eq!(stored(&opening(true)), 1);
+    assert_ne!(stored(&opening(false)), 1);
+}
