@@ -460,7 +460,7 @@ fn far_offsets_are_checked_only_where_that_is_fair() {
         by_lines(file, range, sink)
     });
     let dawdling = subject(|file, range, sink| {
-        std::thread::sleep(std::time::Duration::from_millis(if range.start == (1 << 28) + 2 { 60 } else { 0 }));
+        std::thread::sleep(std::time::Duration::from_millis(if range.start == (1 << 28) + 2 { 200 } else { 0 }));
         by_lines(file, range, sink)
     });
     let overrunning_far_out = subject(|file, range, sink| {
