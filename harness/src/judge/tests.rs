@@ -51,7 +51,12 @@ fn every_range_is_fair_only_if_the_splitter_can_cut_anywhere() {
     };
     assert_eq!(of_each_size(reference()), [Never, Anywhere, Anywhere, Anywhere, Own]);
     assert_eq!(of_each_size(Subject { whole_jobs: true, ..reference() }), [Own; 5]);
-    let splitters: [(&str, Cutter, _); 10] = [
+    let splitters: [(&str, Cutter, _); 11] = [
+        (
+            "all from the start",
+            Cutter(|length, size| evenly(length, size).iter().map(|range| Range::new(0, range.end)).collect()),
+            [Never, Own, Own, Own, Own],
+        ),
         ("counting long lines", Cutter(|length, size| evenly(length, size * 1000)), [Never, Never, Own, Own, Never]),
         ("even", Cutter(evenly), [Never, Anywhere, Anywhere, Anywhere, Own]),
         ("whole", Cutter(|length, _| evenly(length, length)), [Never; 5]),
@@ -84,6 +89,25 @@ fn every_range_is_fair_only_if_the_splitter_can_cut_anywhere() {
     for (name, splitter, fair) in splitters {
         assert_eq!(of_each_size(reference().with_splitter(splitter)), fair, "{name}");
     }
+}
+
+#[test]
+fn a_size_counts_bytes_unless_a_third_of_the_file_leaves_it_whole() {
+    let unit =
+        |splitter| with_trial(&reference().with_splitter(splitter), lines(3000), |trial| trial.size_unit().unwrap());
+    assert_eq!(unit(Cutter(|length, size| evenly(length, size.next_multiple_of(3000)))), 1);
+    assert_eq!(unit(Cutter(|length, size| evenly(length, size * 1000))), 1000);
+}
+
+#[test]
+fn only_a_whole_job_is_trusted_to_have_cut() {
+    let is_cut = |whole_jobs, size| {
+        let one_split = Reading { splits: 1, ..Reading::default() };
+        with_trial(&Subject { whole_jobs, ..reference() }, lines(1), |trial| {
+            trial.is_cut_by(&Plan::Size(size), &one_split)
+        })
+    };
+    assert_eq!([is_cut(true, 9), is_cut(true, 10), is_cut(true, 11), is_cut(false, 9)], [true, false, false, false]);
 }
 
 #[test]
@@ -143,6 +167,13 @@ fn where_the_unsplit_read_is_wrong_a_cut_is_blamed_only_for_changing_it() {
         let seen = plans.each_ref().map(|plan| trial.observe(plan, Injection::default()).unwrap().anomaly.is_some());
         assert_eq!(seen, [true, false, false, true]);
     });
+
+    // An unsplit read that fails is no truth at all.
+    let read =
+        |_: &mut Source, range: Range, _: &mut Sink| if range.len() > 25 { Err("too long".into()) } else { Ok(()) };
+    let subject = Subject::new("reader", read).with_dialect(Dialect::HADOOP);
+    let failures = with_trial(&subject, lines(3), |trial| trial.failures(&plans[2..3], Injection::default()));
+    assert_eq!(failures.unwrap()[0].symptom, Anomaly::Lost);
 }
 
 #[test]
@@ -160,20 +191,31 @@ fn the_order_of_opaque_splits_is_not_judged() {
             with_trial(&subject, text("a\nb\nc\n"), |trial| trial.failures(&[Plan::Size(2)], Injection::default()));
         assert!(failures.unwrap().is_empty());
     }
+
+    struct OpaqueUnsplit;
+    impl Splitter for OpaqueUnsplit {
+        fn split(&self, input: &Input, size: u64) -> Result<Vec<Split>, ReadError> {
+            if size < input.bytes() { Cutter(evenly).split(input, size) } else { Backwards.split(input, 2) }
+        }
+    }
+    let subject = reference().with_splitter(OpaqueUnsplit);
+    let failures =
+        with_trial(&subject, text("a\nb\nc\n"), |trial| trial.failures(&[Plan::Size(2)], Injection::default()));
+    assert!(failures.unwrap().is_empty());
 }
 
 #[test]
 fn a_window_is_held_to_its_own_read_unless_that_fails() {
     let read = |file: &mut Source, range: Range, sink: &mut Sink| match range {
-        Range { start: 5, end: 25 } => Err("no".into()),
+        Range { start: 5 | 16, end: 25 } => Err("no".into()),
         Range { start: 15, .. } => Ok(()),
         _ => Reference.read(file, range, sink),
     };
-    let plans = [vec![5, 12, 26], vec![5, 15, 26], vec![5, 15, 25]].map(Plan::Bounds);
+    let plans = [vec![5, 12, 26], vec![5, 15, 26], vec![5, 15, 25], vec![5, 16, 25]].map(Plan::Bounds);
     let failures =
         with_trial(&Subject::new("reader", read), lines(4), |trial| trial.failures(&plans, Injection::default()));
     let blamed: Vec<_> = failures.unwrap().into_iter().map(|each| (each.plan, each.symptom)).collect();
-    assert_eq!(blamed, [(plans[1].clone(), Anomaly::Lost)]);
+    assert_eq!(blamed, [(plans[1].clone(), Anomaly::Lost), (plans[3].clone(), Anomaly::Error)]);
 }
 
 #[test]
@@ -191,6 +233,7 @@ fn no_window_of_a_large_input_spans_more_than_a_few_blocks() {
 
 #[test]
 fn a_window_reaches_past_a_real_buffer_on_both_sides() {
+    assert_eq!(with_trial(&reference(), lines(26_000), |trial| trial.window(9)), Range::new(0, 260_000));
     // Too many lines to keep each landmark, few enough, and none at all.
     for input in [lines(200_000), lines(100_000), text(vec![b'a'; 1_000_000])] {
         with_trial(&reference(), input, |trial| {
