@@ -289,3 +289,89 @@ fn strategies_pass_the_reference_and_shrink_a_fault() {
         runner().run(&strategies::planned(strategies::text()), |planned| holds(&subject(inclusive_end), planned));
     assert!(matches!(shrunk, Err(TestError::Fail(_, (ref input, _))) if input.bytes() <= 4), "{shrunk:?}");
 }
+
+/// Cuts evenly, but never into splits under its minimum. With `opaque`, its splits are not plain ranges.
+struct WithMinimum {
+    bytes: u64,
+    opaque: bool,
+}
+
+impl Splitter for WithMinimum {
+    fn split(&self, input: &Input, size: u64) -> Result<Vec<Split>, ReadError> {
+        let splits = StockSplitter::Spark.split(input, size.max(self.bytes))?;
+        let nothing = Extent { file: 0, range: Range::new(u64::MAX, u64::MAX) };
+        let wrapped = |split: Split| Split::combined(split.extents().iter().copied().chain([nothing]));
+        Ok(if self.opaque { splits.into_iter().map(wrapped).collect() } else { splits })
+    }
+}
+
+/// Returns each `<...>` that starts in the range, `late` bytes after a cut.
+fn tags(late: u64) -> Subject {
+    subject(move |file, range, sink| {
+        if range.is_empty() {
+            return Ok(());
+        }
+        file.seek(SeekFrom::Start(range.start + if range.start > 0 { late } else { 0 }))?;
+        let mut tag = Vec::new();
+        while file.skip_until(b'<')? > 0 && file.position() <= range.end && file.read_until(b'>', &mut tag)? > 0 {
+            sink.push(&std::mem::take(&mut tag));
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn the_edges_of_records_that_are_not_lines_are_found() {
+    let file = tempfile::Builder::new().suffix(".xml").tempfile().unwrap();
+    let records = (0..40).map(|number| format!("<{}>", number.to_string().repeat(9001 + number)));
+    std::fs::write(&file, String::from_iter(records)).unwrap();
+    for opaque in [false, true] {
+        let check = |late| Check::new(tags(late).with_splitter(WithMinimum { bytes: 1, opaque })).file(file.path());
+        check(0).assert_exactly_once();
+        assert!(names(check(1))[0].starts_with("lost"), "{opaque}");
+    }
+}
+
+#[test]
+fn a_minimum_split_size_neither_hides_a_fault_nor_makes_one() {
+    fn past_a_header(file: &mut Source, range: Range, sink: &mut Sink) -> Result<(), ReadError> {
+        let lines = if range.is_empty() { Vec::new() } else { lines(file, range)? };
+        let header = if range.start == 0 { 3 } else { 0 };
+        lines.iter().skip(header).for_each(|(_, line)| sink.push(line));
+        Ok(())
+    }
+    let check = |subject: Subject, bytes, opaque, case| {
+        Check::new(subject.with_splitter(WithMinimum { bytes, opaque })).corpus(case)
+    };
+    for bytes in [64 << 10, 1 << 20, 256 << 20] {
+        assert_eq!(names(check(subject(inclusive_end), bytes, false, "text/lf")), ["duplicated-at-delimiter-end"]);
+    }
+    for (bytes, case) in [(64 << 10, "text/lf"), (1 << 20, "text/lf"), (64 << 10, "text/large-file")] {
+        check(subject(past_a_header), bytes, false, case).assert_exactly_once();
+    }
+    assert!(!names(check(subject(past_a_header), 1, false, "text/lf")).is_empty());
+
+    // Splits of its own type cannot be made by hand, so only a large file shows anything.
+    let unless_empty =
+        subject(|file, range, sink| if range.is_empty() { Ok(()) } else { inclusive_end(file, range, sink) });
+    let report = check(unless_empty.clone(), 64 << 10, true, "text/lf").run().unwrap();
+    assert_eq!(report.results().outcome(), Outcome::Unchecked, "{report}");
+    let report = check(unless_empty, 64 << 10, true, "text/large-file").run().unwrap();
+    assert_eq!(report.results().findings[0].anomaly, Anomaly::Duplicated);
+}
+
+#[test]
+fn a_fault_at_a_full_batch_is_found() {
+    let dropping_a_full_batch = subject(|file, range, sink| {
+        let lines = lines(file, range)?;
+        lines.iter().take(if lines.len() == 1024 { 0 } else { usize::MAX }).for_each(|(_, line)| sink.push(line));
+        Ok(())
+    });
+    assert!(found(dropping_a_full_batch)[0].starts_with("lost"));
+}
+
+#[test]
+fn a_corpus_that_is_never_cut_does_not_read_as_a_pass() {
+    let report = Check::new(subject(sound).with_splitter(Cutter(|_, _| Vec::new()))).run().unwrap();
+    assert!(report.results().results.iter().all(|row| row.verdict == Verdict::Unsplittable), "{report}");
+}

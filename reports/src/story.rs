@@ -41,7 +41,14 @@ pub fn finding_facts(finding: &Finding) -> Facts {
         (Some(setting), _) => setting.clone(),
         (None, Some(size)) => format!("split size {size}"),
         (None, None) if finding.status == Status::Fixed => ranges(witness),
-        (None, None) => joined([&ranges(witness), "no split size reaches this"], "; "),
+        (None, None) => {
+            let in_original = original.as_ref().and_then(|original| original.split_size);
+            let reach = match in_original.or(finding.map.sizes_failed.last().map(|sizes| sizes.end - 1)) {
+                Some(size) => format!("no split size makes these cuts, but {size} shows the fault in {case}"),
+                None => "no split size reaches this in this file".into(),
+            };
+            joined([&ranges(witness), &reach], "; ")
+        }
     };
     let failed = witness.reads.iter().find_map(|read| read.failure.as_ref());
     let untold = failed.filter(|failure| !witness.record.contains(&printable(&failure.in_words())));

@@ -4,6 +4,7 @@ use super::lines::{Text, across_buffer_edges, every_string, unique};
 use super::{Corpus, Generator};
 use crate::formats::lines::BOM;
 use crate::{Content, File, Format, Input, Random};
+use splitcheck_oracles::Plan;
 
 pub const CORPUS: Corpus = Corpus {
     name: "text",
@@ -31,6 +32,10 @@ pub const CORPUS: Corpus = Corpus {
             across_buffer_edges(random, b"\r\n")
         }),
         Generator::seeded("huge-records", "a record longer than three 64 KiB buffers", huge_records),
+        Generator::fixed("round-counts", "ranges of 100, 1,000 or 2^k records, where batches fill", round_counts),
+        Generator::seeded("large-file", "400 KB, which even a splitter with a minimum size cuts", |random| {
+            vec![Text::of(unique(random, 200, 1900..=2100), b"\n").plain()]
+        }),
         Generator::seeded("far-offsets", "records round offsets 2^31 and 2^32 of a sparse file", far_offsets),
     ],
 };
@@ -125,6 +130,16 @@ fn many_records(random: &mut Random) -> Vec<Input> {
         record.extend(random.string(b"ab \t", 1..=12));
     }
     vec![Text::of(records, b"\n").plain()]
+}
+
+fn round_counts(_: &mut Random) -> Vec<Input> {
+    const LINE_BYTES: u64 = 8;
+    let input = Text::of((0..4200).map(|number| format!("{number:07}")), b"\n").plain();
+    let (length, counts) = (input.bytes(), (4..=12).map(|power| 1 << power).chain([100, 1000]));
+    // One of these cuts leaves exactly that many records on its left, by any rule of ownership.
+    let cuts = counts.flat_map(|count| [count * LINE_BYTES - 1, count * LINE_BYTES]);
+    let plans = cuts.map(|cut| if length / cut > 8 { Plan::Bounds(vec![0, cut, length]) } else { Plan::Size(cut) });
+    vec![input.with_plans(plans)]
 }
 
 fn several_files(random: &mut Random) -> Vec<Input> {

@@ -156,6 +156,11 @@ impl Gate {
         for file in target.request.files.iter().filter(|_| snapshot.withholds()) {
             replay += &format!(" --file {}", quoted(file));
         }
+        if target.arguments.contains("=...") {
+            finding
+                .notes
+                .push("To replay it, fill in each -D value. Reports leave them out, since one may be a secret.".into());
+        }
         finding.commands.push(("replay".into(), replay));
         if is_pending {
             finding.commands.push(("accept".into(), self.accept_command()));

@@ -45,6 +45,7 @@ pub(crate) fn describe(trial: &Trial, seen: &Observation, blamed: Option<u64>) -
         _ => (centre.saturating_sub(EXCERPT_BYTES / 2), EXCERPT_BYTES),
     };
     let bytes = file.content.slice(excerpt_start, excerpt_bytes).map_err(Error::at(file.name.as_ref()))?;
+    let has_focus = trial.input().files.len() == 1 && (cut.is_some() || trial.input().bytes() <= WHOLE_EXCERPT_BYTES);
     let expected_marks = seen.diff.as_ref().map_or(&[][..], |diff| &diff.expected);
     Ok(Witness {
         input_bytes: trial.input().bytes(),
@@ -57,7 +58,7 @@ pub(crate) fn describe(trial: &Trial, seen: &Observation, blamed: Option<u64>) -
         record,
         cut,
         cut_place: cut.map(|cut| place_in_words(trial, &landmarks, cut)),
-        excerpt: (trial.input().files.len() == 1).then_some(Excerpt { start: excerpt_start, bytes }),
+        excerpt: has_focus.then_some(Excerpt { start: excerpt_start, bytes }),
         landmarks: landmarks
             [around(landmarks.len(), landmarks.partition_point(|each| each.bytes.start < centre), MAX_LANDMARKS)]
         .to_vec(),

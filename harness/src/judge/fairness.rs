@@ -1,13 +1,11 @@
 //! Only fair cuts: a reader is not blamed for a range that its own splitter would never make.
 
+use super::minimum::on_larger_files;
 use super::{Runner, Trial};
-use crate::{Error, Failure, Input, Split, Staged};
-use splitcheck_corpora::{Content, File};
+use crate::{Error, Failure, Split};
 
 /// Up to this length the splitter is simply asked for splits of one byte.
 const SMALL: u64 = 2048;
-/// A splitter with a minimum size, such as that for SequenceFiles, cuts a file of this length.
-const LARGE: u64 = 3 * 128 * 1024;
 
 /// Where a subject can be cut.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,18 +49,8 @@ pub(super) fn of(trial: &Trial) -> Result<Cuts, Error> {
         return Ok(cuts);
     } else if length > SMALL && first_to_cut(&trial.runner)?.is_some() {
         return Ok(Cuts::Own);
-    } else if length >= LARGE {
-        return Ok(Cuts::Never);
     }
-    let File { name, content } = &input.files[0];
-    let bytes = content.slice(0, length).map_err(Error::at(name.as_ref()))?;
-    let content = Content::Memory(bytes.repeat(LARGE.div_ceil(length) as usize).into());
-    let large = Staged::new(Input { files: vec![File { name: name.clone(), content }], ..input.clone() });
-    match at_consecutive_sizes(&Runner::new(subject, &large, LARGE), std::iter::empty())? {
-        Cuts::Anywhere => Ok(Cuts::Anywhere),
-        // The repeated bytes are no valid file, so nothing else can be concluded from them.
-        Cuts::Own | Cuts::Never => Ok(Cuts::Never),
-    }
+    Ok(on_larger_files(trial)?.cuts)
 }
 
 /// The bounds of `splits`, if they are plain ranges that follow each other from 0 to `length`.
@@ -120,7 +108,7 @@ impl Trial<'_> {
 
 /// Whether the first cut follows the size, byte by byte. Sizes that would cut at a landmark are
 /// asked too, since a splitter may steer round those alone.
-fn at_consecutive_sizes(runner: &Runner, near_landmarks: impl Iterator<Item = u64>) -> Result<Cuts, Error> {
+pub(super) fn at_consecutive_sizes(runner: &Runner, near_landmarks: impl Iterator<Item = u64>) -> Result<Cuts, Error> {
     let length = runner.unsplit_size();
     let (third, two_thirds) = (length / 3, length / 3 * 2);
     let mut sizes: Vec<_> = (third..third + 4).chain(two_thirds..two_thirds + 4).collect();

@@ -69,7 +69,7 @@ fn every_range_is_fair_only_if_the_splitter_can_cut_anywhere() {
         (
             "with a large minimum",
             Cutter(|length, size| evenly(length, size.max(200 << 10))),
-            [Never, Never, Never, Own, Never],
+            [Never, Anywhere, Anywhere, Own, Never],
         ),
         ("counting something else", Cutter(|length, size| evenly(length, size * 10)), [Never, Own, Own, Own, Never]),
         (

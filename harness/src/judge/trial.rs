@@ -4,7 +4,7 @@ use super::survey::Survey;
 use super::{Cuts, Failed, Keys, Overrides, Reading, Runner, Truth, fairness};
 use crate::{Anomaly, Dialect, Error, Input, Plan, Range, Staged, Subject};
 use splitcheck_corpora::Format;
-use splitcheck_oracles::{Counts, Digest, Injection, Rules};
+use splitcheck_oracles::{Counts, Digest, Injection, Landmark, Rules};
 use std::cell::{Cell, OnceCell};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,6 +12,8 @@ use std::sync::atomic::Ordering::Relaxed;
 pub(crate) struct Trial<'a> {
     pub runner: Runner<'a>,
     pub survey: Survey,
+    /// Where the subject's own records change hands, if they are not those that the decoder sees.
+    pub edges: Vec<Landmark>,
     pub rules: Rules,
     pub overrides: Overrides,
     pub dialect: Dialect,
@@ -48,10 +50,11 @@ impl<'a> Trial<'a> {
         // An unknown format may be compressed.
         let decoded_bytes = survey.facts.decoded_bytes * if input.format == Format::Unknown { 16 } else { 1 };
         let runner = Runner::new(subject, staged, decoded_bytes);
-        let (positions_varied, portable, unsplit, cuts) = Default::default();
+        let (edges, positions_varied, portable, unsplit, cuts) = Default::default();
         Ok(Self {
             runner,
             survey,
+            edges,
             rules,
             overrides,
             dialect,

@@ -68,10 +68,14 @@ fn mark_empty_passes(rows: &mut [Row]) {
         } else if all.records == 0 && all.empty_inputs < all.inputs {
             "No record was read, so nothing is proved."
         } else if !cut.contains(&corpus_of(rows[0])) && all.unsplittable_inputs + all.refused_inputs < all.inputs {
-            "No plan cut the input differently from its unsplit read, so nothing is proved. Try a smaller split size."
+            "No plan cut the input differently from its unsplit read, so nothing is proved. Try a smaller split size, or a larger file."
         } else if all.handovers_asked > 0 && all.handovers_granted == 0 {
             "No request for a dynamic split was granted, so nothing is proved about them."
         } else {
+            if rows.iter().any(|row| row.verdict == Verdict::Unsplittable) && all.cut_inputs == 0 {
+                // An input with nothing to cut must not make the corpus read as a pass.
+                rows.into_iter().for_each(|row| row.verdict = row.verdict.min(Verdict::Unsplittable));
+            }
             continue;
         };
         for row in rows {

@@ -17,6 +17,11 @@ const TINY: u64 = 10;
 /// How many landmarks near the old cut are tried in a smaller input.
 const NEAR_LANDMARKS: usize = 4;
 
+/// A read of a large input spans only a window of it.
+const MAX_WEIGHT: u64 = 128;
+/// A size is tried if it makes no more splits than this, or than the failing size did.
+const MAX_NEW_SPLITS: u64 = 64;
+
 /// An input and a plan that fails on it.
 #[derive(Clone)]
 pub(crate) struct Specimen {
@@ -159,7 +164,8 @@ impl Shrinker<'_> {
         let failed = if usable { trial.failures(&self.plans(&trial)?, self.best.injection)? } else { Vec::new() };
         let restarts = i64::from(trial.runner.halted.load(Relaxed) && self.subject.pace != Pace::InProcess);
         let faults = classify(&trial, failed, &self.request.defines)?;
-        let weight = 1 + trial.survey.facts.decoded_bytes.min(1 << 20) / 8192;
+        // Beside a read of a tiny input, 8 KiB or 64 records cost about as much again.
+        let weight = 1 + (trial.survey.facts.decoded_bytes / 8192).max(trial.survey.digest.count / 64).min(MAX_WEIGHT);
         self.reads_left -= (trial.runner.reads.load(Relaxed) * weight) as i64 + restarts * (self.reads_left / 4 + 1000);
         let Some(fault) = faults.into_iter().find(|fault| self.keeps_signature(&fault.tally.class)) else {
             return Ok(false);
@@ -195,9 +201,10 @@ impl Shrinker<'_> {
                 let at_landmarks = plans::spots(trial).map(|spot| spot.cut).take(2 * NEAR_LANDMARKS);
                 let sizes: BTreeSet<_> =
                     moved(*size).chain([size / 2, length]).chain(at_landmarks).chain(1..=TINY.min(length)).collect();
+                let most_splits = MAX_NEW_SPLITS.max(self.best.input.bytes() / size);
                 return Ok(sizes
                     .into_iter()
-                    .filter(|size| *size > 0 && length / size <= 64.max(self.best.input.bytes() / size))
+                    .filter(|size| *size > 0 && length / size <= most_splits)
                     .map(Plan::Size)
                     .collect());
             }

@@ -51,6 +51,8 @@ pub struct Subject {
     pub(crate) real_job: Option<Arc<Subject>>,
     /// Makes inputs in the subject's own format, for a seed.
     pub(crate) writer: Option<Arc<Writer>>,
+    /// What its splitter has answered so far.
+    pub(crate) asked_of_huge_files: Arc<crate::judge::AskedOfHugeFiles>,
 }
 
 pub(crate) type Writer = dyn Fn(u64) -> Result<Vec<Input>, crate::Error> + Send + Sync;
@@ -103,12 +105,13 @@ impl Subject {
             parent: None,
             real_job: None,
             writer: None,
+            asked_of_huge_files: Arc::default(),
         }
     }
 
     /// Judges the reader only at the cuts that `splitter` can make, and judges `splitter` too.
     pub fn with_splitter(self, splitter: impl Splitter + 'static) -> Self {
-        Self { splitter: Some(Arc::new(splitter)), ..self }
+        Self { splitter: Some(Arc::new(splitter)), asked_of_huge_files: Arc::default(), ..self }
     }
 
     /// Holds the reader to what was written, not merely to its own unsplit read.

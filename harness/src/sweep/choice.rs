@@ -109,7 +109,8 @@ impl Chooser<'_> {
         let spots = plans::affordable_spots(self.trial, reads);
         let tried: HashSet<_> = spots.iter().filter_map(|spot| spot.landmark).collect();
         let exhausted = plans::spots(self.trial).nth(spots.len()).is_none() && !self.trial.survey.is_thinned();
-        let all = self.trial.survey.total_landmarks;
+        let all = self.trial.survey.total_landmarks + self.trial.edges.len() as u64;
+        self.coverage.add(Kind::Landmarks);
         self.coverage.add_landmarks(if exhausted { all } else { tried.len() as u64 }, all);
         plans::round(self.trial, &spots)
     }

@@ -30,7 +30,6 @@ impl Coverage {
     }
 
     pub(super) fn add_landmarks(&mut self, tried: u64, all: u64) {
-        self.kinds.extend((all > 0).then_some(Kind::Landmarks));
         self.landmarks_tried += tried;
         self.landmarks += all;
     }
@@ -45,6 +44,7 @@ impl Coverage {
         let counted = format!("{} of {} landmarks", self.landmarks_tried, self.landmarks);
         let words = |kind: &Kind| match kind {
             Kind::EveryRange => "every range",
+            Kind::Landmarks if self.landmarks == 0 => "a few cuts",
             Kind::Landmarks if self.landmarks_tried == self.landmarks => "landmarks",
             Kind::Landmarks if origin == Origin::User => &counted,
             Kind::Landmarks => "some landmarks",

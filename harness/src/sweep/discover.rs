@@ -1,30 +1,71 @@
-//! Landmarks in a file of unknown format, found from where the subject's records change hands.
+//! Landmarks that only the subject knows, found from where its records change hands.
 
-use crate::judge::Trial;
+use super::Origin;
+use crate::judge::{Cuts, Trial};
 use crate::{Error, Pace, Range};
-use splitcheck_oracles::{Landmark, LandmarkKind};
+use splitcheck_corpora::Format;
+use splitcheck_oracles::{Injection, Landmark, LandmarkKind};
 
-/// From offsets spread over the file, bisects for the shortest range that returns a record. Its last
-/// byte is the one that owns the record.
-pub(super) fn landmarks(trial: &Trial) -> Result<Vec<Landmark>, Error> {
-    let (length, searches) = (trial.whole().end, if trial.subject().pace <= Pace::Adapter { 32 } else { 4 });
+/// Through a subject's own splits, each question reads the file up to the cut. These go no further.
+const MAX_FIRST_SPLIT: u64 = 8 << 20;
+
+/// Bytes that own a record, in a file of unknown format or a user's file in which the subject sees
+/// other records than the decoder does, such as XML in lines.
+pub(super) fn edges(trial: &Trial, origin: Origin) -> Result<Vec<Landmark>, Error> {
+    let (subject, length) = (trial.subject(), trial.whole().end);
+    let is_unknown = trial.input().format == Format::Unknown;
+    if !is_unknown && (origin != Origin::User || trial.has_written_truth) {
+        return Ok(Vec::new());
+    }
+    let unsplit = trial.unsplit()?;
+    let is_decoded = !is_unknown && unsplit.digest.count == trial.survey.digest.count;
+    if is_decoded || unsplit.failure.is_some() || subject.whole_jobs || trial.input().files.len() > 1 {
+        return Ok(Vec::new());
+    }
+    let is_quick = subject.pace <= Pace::Adapter;
+    match trial.cuts()? {
+        Cuts::Anywhere => {
+            let owned =
+                |range: Range| Ok(if range.is_empty() { 0 } else { trial.read_window(range, false)?.digest.count });
+            changes(length, if is_quick { 32 } else { 4 }, owned)
+        }
+        Cuts::Own if trial.size_unit()? == 1 => {
+            changes(length.min(MAX_FIRST_SPLIT), if is_quick { 4 } else { 2 }, |range| {
+                first_split_owns(trial, range.end)
+            })
+        }
+        Cuts::Own | Cuts::Never => Ok(Vec::new()),
+    }
+}
+
+/// From offsets spread below `limit`, bisects for the shortest range at which `owned` changes. Its
+/// last byte is the one that owns a record.
+fn changes(limit: u64, searches: u64, owned: impl Fn(Range) -> Result<u64, Error>) -> Result<Vec<Landmark>, Error> {
     let mut found: Vec<Landmark> = Vec::new();
     for search in 0..searches {
-        let start = (length / searches * search).max(found.last().map_or(1, |last| last.bytes.end));
-        let owns_any = |end| trial.read_window(Range::new(start, end), false).map(|sink| sink.digest.count > 0);
-        let (mut none_until, mut reach) = (start, 1);
-        while start + reach < length && !owns_any(start + reach)? {
-            (none_until, reach) = (start + reach, reach * 4);
+        // The first starts early, but not at a size that makes a splitter too many splits.
+        let start = (limit / searches * search).max(limit / 4096).max(found.last().map_or(1, |last| last.bytes.end));
+        let at_start = owned(Range::new(start, start))?;
+        let has_changed = |end| owned(Range::new(start, end)).map(|count| count != at_start);
+        let (mut same_until, mut reach) = (start, (limit / 1024).clamp(1, 4096));
+        while start + reach < limit && !has_changed(start + reach)? {
+            (same_until, reach) = (start + reach, reach * 4);
         }
-        let mut some_by = length.min(start + reach);
-        while some_by > none_until + 1 {
-            let middle = none_until.midpoint(some_by);
-            (none_until, some_by) = if owns_any(middle)? { (none_until, middle) } else { (middle, some_by) };
+        let mut changed_by = limit.min(start + reach);
+        while changed_by > same_until + 1 {
+            let middle = same_until.midpoint(changed_by);
+            (same_until, changed_by) = if has_changed(middle)? { (same_until, middle) } else { (middle, changed_by) };
         }
-        if some_by >= length {
+        if changed_by >= limit {
             break;
         }
-        found.push(Landmark::new(LandmarkKind::Record, some_by - 1, 1));
+        found.push(Landmark::new(LandmarkKind::Record, changed_by - 1, 1));
     }
     Ok(found)
+}
+
+fn first_split_owns(trial: &Trial, size: u64) -> Result<u64, Error> {
+    let splits = trial.runner.splits(&[size])?.pop().and_then(Result::ok).unwrap_or_default();
+    let first = trial.runner.read(&splits[..splits.len().min(1)], Injection::default(), &trial.runner.sink(false))?;
+    Ok(first.first().map_or(0, |sink| sink.digest.count))
 }

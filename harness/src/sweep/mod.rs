@@ -15,11 +15,11 @@ pub(crate) use choice::{Chooser, left_out};
 pub(crate) use coverage::Coverage;
 pub(crate) use effort::is_sampled;
 
-use crate::judge::{Cuts, Fault, Runner, Trial};
+use crate::judge::{Fault, Runner, Trial};
 use crate::{Error, Failure, Input, Request, Staged, Subject};
 use effort::Effort;
 use serde::{Deserialize, Serialize};
-use splitcheck_corpora::{Content, Format};
+use splitcheck_corpora::Content;
 use splitcheck_oracles::{Counts, Injection};
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
@@ -87,13 +87,8 @@ pub(crate) fn sweep(subject: &Subject, staged: &Staged, request: &Request, origi
         return Sweeper::new(&trial, request, origin).run(Some(readings?));
     }
     let mut trial = prepare()?;
-    if input.format == Format::Unknown
-        && sizes.is_empty()
-        && trial.cuts()? == Cuts::Anywhere
-        && trial.unsplit()?.failure.is_none()
-    {
-        trial.survey.landmarks = discover::landmarks(&trial)?;
-        trial.survey.total_landmarks = trial.survey.landmarks.len() as u64;
+    if sizes.is_empty() && matches!(request.sweep, Sweep::Auto | Sweep::Landmarks) {
+        trial.edges = discover::edges(&trial, origin)?;
     }
     Sweeper::new(&trial, request, origin).run(None)
 }

@@ -34,10 +34,19 @@ pub(crate) struct Spot {
     pub landmark: Option<usize>,
 }
 
-/// The cuts near landmarks, likeliest first: on the edges of one landmark of each shape, then round
-/// those, then round the rest, spread over the file.
+/// The cuts near the edges of the subject's own records, and then those near the format's landmarks.
 pub(crate) fn spots(trial: &Trial) -> impl Iterator<Item = Spot> {
-    let (landmarks, length, family) = (&trial.survey.landmarks, trial.whole().end, trial.input().family());
+    let near_edges = (!trial.edges.is_empty()).then(|| spots_near(trial, &trial.edges)).into_iter().flatten();
+    let numbered_on = |spot: Spot| Spot { landmark: spot.landmark.map(|index| index + trial.edges.len()), ..spot };
+    let mut seen = HashSet::new();
+    (near_edges.chain(spots_near(trial, &trial.survey.landmarks).map(numbered_on)))
+        .filter(move |spot| (1..trial.whole().end).contains(&spot.cut) && seen.insert(spot.cut))
+}
+
+/// Likeliest first: on the edges of one landmark of each shape, then round those, then round the
+/// rest, spread over the file.
+fn spots_near(trial: &Trial, landmarks: &[Landmark]) -> impl Iterator<Item = Spot> {
+    let (length, family) = (trial.whole().end, trial.input().family());
     let gap_before = move |index: usize| {
         let start = index.checked_sub(1).map_or(0, |previous| landmarks[previous].bytes.end);
         Range::new(start, landmarks.get(index).map_or(length, |landmark| landmark.bytes.start).max(start))
@@ -72,11 +81,9 @@ pub(crate) fn spots(trial: &Trial) -> impl Iterator<Item = Spot> {
         clear_from: cut / 2,
         landmark: None,
     });
-    let mut seen = HashSet::new();
     (models.clone().into_iter().flat_map(move |index| near(index, true)))
         .chain(plain)
         .chain(models.into_iter().chain(rest).flat_map(move |index| near(index, false)))
-        .filter(move |spot| (1..length).contains(&spot.cut) && seen.insert(spot.cut))
 }
 
 /// For each spot: the long ranges on both sides of it, the one-byte ranges beside it, and the range

@@ -88,6 +88,7 @@ impl<'a> Sweeper<'a> {
 
     fn finish(self) -> Result<Swept, Error> {
         let Self { trial, request, mut swept, failed, passed, .. } = self;
+        let failed = trial.without_unfair(failed)?;
         swept.counts.reads = trial.runner.reads.load(Relaxed);
         swept.halted = trial.runner.halted.load(Relaxed);
         for plan in passed.iter().chain(failed.iter().map(|each| &each.plan)).filter(|_| !failed.is_empty()) {

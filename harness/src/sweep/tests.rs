@@ -1,12 +1,13 @@
 //! What the sweeps promise, and the exact work of the default one.
 
 use super::*;
+use crate::judge::Cuts;
 use crate::{
     Anomaly, Dialect, NLineSplitter, Pace, Plan, Range, ReadError, Reader, Reference, Sink, Source, StockSplitter,
 };
 use splitcheck_corpora::formats::{bzip2, gzip, sequencefile};
 use splitcheck_corpora::options::DELIMITER;
-use splitcheck_corpora::{Case, File};
+use splitcheck_corpora::{Case, File, Format};
 use splitcheck_oracles::{Digest, Record};
 use std::fmt::Write;
 use std::io::{BufRead, Read, Seek, SeekFrom};
@@ -227,7 +228,7 @@ fn a_sample_is_called_one() {
     assert_eq!(landmarks(lines(9, 9000), Origin::Case(1), Cuts::Own), "some sizes");
     assert_eq!(landmarks(lines(9, 90), Origin::Case(1), Cuts::Own), "every size");
     assert_eq!(landmarks(text("\n\n\n\n"), Origin::User, Cuts::Anywhere), "landmarks");
-    assert_eq!(landmarks(text("no delimiter"), Origin::User, Cuts::Anywhere), "unsplit");
+    assert_eq!(landmarks(text("no delimiter"), Origin::User, Cuts::Anywhere), "a few cuts");
 
     let mut both = by_default(&reference(), &text("a\nb")).coverage;
     both.merge(&by_default(&slow, &lines(9, 900)).coverage);
@@ -416,7 +417,8 @@ fn the_landmarks_of_an_unknown_format_are_its_records() {
     let subject = subject(by_lines);
     let found = |input: Input| {
         let staged = Staged::new(Input { format: Format::Unknown, ..input });
-        let landmarks = discover::landmarks(&Trial::new(&subject, &staged, Default::default()).unwrap()).unwrap();
+        let landmarks =
+            discover::edges(&Trial::new(&subject, &staged, Default::default()).unwrap(), Origin::User).unwrap();
         landmarks.iter().map(|landmark| landmark.bytes.start).collect::<Vec<_>>()
     };
     assert_eq!(found(lines(1000, 5500)), [1000, 2000, 3000, 4000, 5000]);

@@ -44,7 +44,9 @@ fn a_finding_says_what_it_takes() {
     (finding.split_size, finding.split_setting) = (None, None);
     let told = text::finding(&finding, Style { width: 200, colour: false });
     assert!(told.contains(r"delimiter=$'\r\n', short reads of at most 1 byte, a buffer of 4 bytes"), "{told}");
-    assert!(told.contains("no split size reaches this") && !told.contains("unsplit"), "{told}");
+    assert!(told.contains("no split size makes these cuts, but 2749 shows") && !told.contains("unsplit"), "{told}");
+    (finding.original, finding.map) = (None, Default::default());
+    assert!(text::finding(&finding, Style { width: 200, colour: false }).contains("no split size reaches this"));
 
     finding.signature.cuts = 0;
     let told = text::finding(&finding, Style::default());
