@@ -6,6 +6,7 @@
 mod measure;
 
 use measure::run;
+use splitcheck::Reader;
 use splitcheck::corpora::formats::{bzip2, gzip};
 use splitcheck::corpora::{Case, Random};
 use std::fs::{self, File};
@@ -100,6 +101,10 @@ fn defaults(folder: &Path) {
     show(folder, "check hadoop:3.3.4 --corpus bzip2/tiny-blocks", 1);
     show(folder, &format!("check hadoop:3.5.0 {NEW_API} --corpus text"), 0);
     show(folder, "check hadoop:3.5.0", 1);
+    show(folder, "check spark:4.3.0", 1);
+    let started = std::time::Instant::now();
+    splitcheck::assert_exactly_once(|file, range, sink| splitcheck::Reference.read(file, range, sink));
+    println!("  {:6.2} s  assert_exactly_once, in this process", started.elapsed().as_secs_f64());
 }
 
 fn large(folder: &Path) {
