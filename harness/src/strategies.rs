@@ -69,6 +69,9 @@ pub fn judge(subject: &Subject, input: &Input, plan: &Plan) -> Result<Option<Str
     if trial.refuses()? || (matches!(plan, Plan::Bounds(_)) && trial.cuts()? != crate::judge::Cuts::Anywhere) {
         return Ok(None);
     }
+    if trial.fails_only_unfairly(plan, Injection::default())? {
+        return Ok(None);
+    }
     let seen =
         trial.observe(if trial.unsplit_symptom()?.is_some() { &Plan::Unsplit } else { plan }, Injection::default())?;
     let Some(anomaly) = seen.anomaly else { return Ok(None) };

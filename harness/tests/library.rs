@@ -350,6 +350,12 @@ fn a_minimum_split_size_neither_hides_a_fault_nor_makes_one() {
         check(subject(past_a_header), bytes, false, case).assert_exactly_once();
     }
     assert!(!names(check(subject(past_a_header), 1, false, "text/lf")).is_empty());
+    let (input, in_the_header) = (Input::new(corpora::Format::Lines, "a", "1\n2\n3\n4\n"), Plan::Bounds(vec![0, 1, 8]));
+    let blames = |bytes| {
+        let subject = subject(past_a_header).with_splitter(WithMinimum { bytes, opaque: false });
+        strategies::judge(&subject, &input, &in_the_header).unwrap().is_some()
+    };
+    assert_eq!([1, 64 << 10].map(blames), [true, false]);
 
     // Splits of its own type cannot be made by hand, so only a large file shows anything.
     let unless_empty =

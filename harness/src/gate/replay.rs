@@ -101,7 +101,9 @@ fn run_plan(snapshot: &Snapshot, trial: &Trial, mut plan: Plan, mut cut: Option<
     let witness =
         describe(trial, at_size.as_ref().filter(|other| other.anomaly == seen.anomaly).unwrap_or(&seen), cut)?;
     let mut finding = bare_finding(reader, &snapshot.case, signature, witness);
-    let fails = seen.anomaly.is_some() && !refused;
+    let unfair = !costly && seen.anomaly.is_some() && trial.fails_only_unfairly(&plan, injection)?;
+    let fails = seen.anomaly.is_some() && !refused && !unfair;
+    finding.notes.extend(unfair.then(|| "It fails only at a cut before the first that its splitter makes.".into()));
     finding.anomaly = seen.anomaly.unwrap_or(signature.anomaly);
     finding.status = if fails { Status::New } else { Status::Fixed };
     finding.notes.extend(refused.then(|| "The subject refuses this input, as it may.".into()));

@@ -5,7 +5,7 @@ use super::fairness::at_consecutive_sizes;
 use super::{Cuts, Failed, Runner, Trial};
 use crate::{Error, Input, Pace, Plan, Staged};
 use splitcheck_corpora::{Content, File, options};
-use splitcheck_oracles::Options;
+use splitcheck_oracles::{Injection, Options};
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
@@ -45,8 +45,8 @@ pub(super) fn on_larger_files(trial: &Trial) -> Result<WhenLarge, Error> {
             return Ok(answer);
         }
     }
-    // Stock readers have no such minimum, and a query engine reads a file to plan it.
-    if subject.dialect.is_some() || subject.pace > Pace::Adapter || input.bytes() >= HUGE {
+    // A query engine may read a file to plan it.
+    if subject.pace > Pace::Adapter || input.bytes() >= HUGE {
         return Ok(WhenLarge { cuts: Cuts::Never, minimum: 1 });
     }
     let (asked, key) = (&subject.asked_of_huge_files, (input.files[0].name.clone(), input.options.clone()));
@@ -85,6 +85,14 @@ impl Trial<'_> {
             None => fair.extend(early),
         }
         Ok(fair)
+    }
+
+    pub fn fails_only_unfairly(&self, plan: &Plan, injection: Injection) -> Result<bool, Error> {
+        if plan.cuts().is_empty() {
+            return Ok(false);
+        }
+        let failed = self.failures(std::slice::from_ref(plan), injection)?;
+        Ok(!failed.is_empty() && self.without_unfair(failed)?.is_empty())
     }
 
     /// Those of `failed` that fail in a file of copies of these lines too, at least `distance` into it.

@@ -163,7 +163,7 @@ impl Shrinker<'_> {
         let usable = !trial.refuses()? && (unsplit_alike || trial.unsplit()?.failure.is_none());
         let failed = if usable { trial.failures(&self.plans(&trial)?, self.best.injection)? } else { Vec::new() };
         let restarts = i64::from(trial.runner.halted.load(Relaxed) && self.subject.pace != Pace::InProcess);
-        let faults = classify(&trial, failed, &self.request.defines)?;
+        let faults = classify(&trial, trial.without_unfair(failed)?, &self.request.defines)?;
         // Beside a read of a tiny input, 8 KiB or 64 records cost about as much again.
         let weight = 1 + (trial.survey.facts.decoded_bytes / 8192).max(trial.survey.digest.count / 64).min(MAX_WEIGHT);
         self.reads_left -= (trial.runner.reads.load(Relaxed) * weight) as i64 + restarts * (self.reads_left / 4 + 1000);
