@@ -166,3 +166,17 @@ fn a_run_on_a_spark_cluster_equals_one_whole_run() {
     assert_eq!(merged.report, whole.report);
     assert!(there.path().join(merged.report["findings"][0]["snapshot"].as_str().unwrap()).exists());
 }
+
+#[test]
+#[ignore = "needs spark-submit on PATH, as from `pip install pyspark`"]
+fn a_cluster_leaves_the_pending_files_that_one_run_would() {
+    let config = |subject| format!("subjects.mine = {{ subject = '{subject}', corpus = ['text/crlf', 'text/lf'] }}");
+    let folder = folder_with("splitcheck.toml", &config("known-bug:IMPALA-1578"));
+    let snapshots = folder.path().join("splitcheck-snapshots");
+    run_in(folder.path(), "check --pin").exits(1);
+    let pin = snapshots.join("mine__pin-text-lf-0.snap");
+    std::fs::write(&pin, std::fs::read_to_string(&pin).unwrap().replace("owns 1", "owns 7")).unwrap();
+    std::fs::write(folder.path().join("splitcheck.toml"), config("reference")).unwrap();
+    run_in(folder.path(), "check --spark-master local[2] --shards 2").exits(1);
+    assert_eq!(splitcheck::driver::pending_in(&snapshots).unwrap(), [pin.with_extension("snap.new")]);
+}

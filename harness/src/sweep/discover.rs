@@ -5,6 +5,7 @@ use crate::judge::{Cuts, Trial};
 use crate::{Error, Pace, Range};
 use splitcheck_corpora::Format;
 use splitcheck_oracles::{Injection, Landmark, LandmarkKind};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Through a subject's own splits, each question reads the file up to the cut. These go no further.
 const MAX_FIRST_SPLIT: u64 = 8 << 20;
@@ -23,7 +24,7 @@ pub(super) fn edges(trial: &Trial, origin: Origin) -> Result<Vec<Landmark>, Erro
         return Ok(Vec::new());
     }
     let is_quick = subject.pace <= Pace::Adapter;
-    match trial.cuts()? {
+    let found = match trial.cuts()? {
         Cuts::Anywhere => {
             let owned =
                 |range: Range| Ok(if range.is_empty() { 0 } else { trial.read_window(range, false)?.digest.count });
@@ -35,7 +36,10 @@ pub(super) fn edges(trial: &Trial, origin: Origin) -> Result<Vec<Landmark>, Erro
             })
         }
         Cuts::Own | Cuts::Never => Ok(Vec::new()),
-    }
+    };
+    // A hang that the search met is no finding yet, and must not stop the sweep that would make it one.
+    trial.runner.halted.store(false, Relaxed);
+    found
 }
 
 /// From offsets spread below `limit`, bisects for the shortest range at which `owned` changes. Its

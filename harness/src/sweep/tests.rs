@@ -428,6 +428,18 @@ fn the_landmarks_of_an_unknown_format_are_its_records() {
 }
 
 #[test]
+fn a_hang_in_the_search_for_landmarks_is_left_for_the_sweep() {
+    let stuck_in_short_ranges = subject(|file, range, sink| {
+        while range.len() == 1 {
+            sink.push(b"again");
+        }
+        by_lines(file, range, sink)
+    });
+    let swept = by_default(&stuck_in_short_ranges, &Input { format: Format::Unknown, ..lines(10, 40) });
+    assert_eq!(anomalies(&swept), [(Anomaly::Hang, 1)]);
+}
+
+#[test]
 fn far_offsets_are_checked_only_where_that_is_fair() {
     let sparse = first_of("text/far-offsets");
     let fate = |subject: &Subject| {
