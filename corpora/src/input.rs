@@ -51,6 +51,11 @@ impl Input {
         Self { format, files, options: Options::new(), written: None, plans: Vec::new() }
     }
 
+    /// The same input with just its first file, which holds `content` instead.
+    pub fn with_content(&self, content: Content) -> Self {
+        Self { files: vec![File { name: self.files[0].name.clone(), content }], ..self.clone() }
+    }
+
     /// Sets a reader option.
     pub fn with_option(mut self, key: &str, value: impl ToString) -> Self {
         self.options.insert(key.into(), value.to_string());

@@ -37,6 +37,11 @@ pub fn delimiter(options: &Options) -> io::Result<Option<&[u8]>> {
     }
 }
 
+/// What to end a line with: the custom delimiter, or else LF.
+pub fn terminator(options: &Options) -> &[u8] {
+    options.get(DELIMITER).map_or(b"\n", String::as_bytes)
+}
+
 /// A line this long or longer, with its terminator, is passed over.
 pub fn max_line_length(options: &Options) -> io::Result<u64> {
     Ok(number(options, MAX_LINE_LENGTH)?.unwrap_or(u64::MAX))

@@ -1,7 +1,7 @@
 //! Pads a witness until its cut falls at a split size that real jobs use.
 
 use crate::{Error, Input};
-use splitcheck_corpora::{File, options};
+use splitcheck_corpora::{Content, options};
 
 /// A padded witness is held in memory.
 const MAX_PADDED_BYTES: u64 = 4 << 30;
@@ -12,7 +12,7 @@ pub(super) fn padded(input: &Input, cut: u64, size: u64) -> Result<Input, Error>
     if !input.is_plain_lines() || input.files.len() > 1 || file.content.len() > MAX_PADDED_BYTES / 4 {
         return Err(Error::Setup("only a witness of uncompressed lines can be padded to a split size".into()));
     }
-    let terminator = input.options.get(options::DELIMITER).map_or(&b"\n"[..], String::as_bytes);
+    let terminator = options::terminator(&input.options);
     let filler = (b'0'..=u8::MAX).find(|byte| !terminator.contains(byte)).unwrap_or(b'0');
     let before = size
         .checked_sub(cut)
@@ -37,5 +37,5 @@ pub(super) fn padded(input: &Input, cut: u64, size: u64) -> Result<Input, Error>
     // A last split under a tenth of the size would be joined to the one before.
     let bytes = [records(before as usize), witness, terminator.into(), records((size / 8) as usize + terminator.len())]
         .concat();
-    Ok(Input { files: vec![File::new(&file.name, bytes)], ..input.clone() })
+    Ok(input.with_content(Content::Memory(bytes.into())))
 }

@@ -32,7 +32,7 @@ pub(crate) type AskedOfHugeFiles = Mutex<BTreeMap<(String, Options), WhenLarge>>
 pub(super) fn on_larger_files(trial: &Trial) -> Result<WhenLarge, Error> {
     let (subject, input) = (trial.subject(), trial.input());
     let ask = |content: Content| {
-        let staged = Staged::new(with_content(input, content));
+        let staged = Staged::new(input.with_content(content));
         let runner = Runner::new(subject, &staged, LARGE);
         let minimum = minimum(&runner)?;
         // These bytes are no valid file, so a failure to cut them says nothing.
@@ -78,6 +78,7 @@ impl Trial<'_> {
         let (early, mut fair): (Vec<_>, Vec<_>) =
             failed.into_iter().partition(|each| first_cut(each).is_some_and(|cut| cut < minimum));
         match on_this_file {
+            _ if early.is_empty() => {}
             Some(_) => {}
             None if self.input().is_plain_lines() && minimum <= MAX_MOVE => {
                 fair.extend(self.failing_further_in(early, minimum)?)
@@ -98,11 +99,11 @@ impl Trial<'_> {
     /// Those of `failed` that fail in a file of copies of these lines too, at least `distance` into it.
     fn failing_further_in(&self, failed: Vec<Failed>, distance: u64) -> Result<Vec<Failed>, Error> {
         let (input, bytes) = (self.input(), bytes_of(self.input())?);
-        let terminator = input.options.get(options::DELIMITER).map_or(&b"\n"[..], String::as_bytes);
+        let terminator = options::terminator(&input.options);
         let copy = [&bytes[..], if bytes.ends_with(terminator) { b"" } else { terminator }].concat();
         let before = copy.repeat((distance as usize).div_ceil(copy.len()) + 1);
         let shift = before.len() as u64;
-        let staged = Staged::new(with_content(input, Content::Memory([before, bytes].concat().into())));
+        let staged = Staged::new(input.with_content(Content::Memory([before, bytes].concat().into())));
         let further_in = Trial::new(self.subject(), &staged, self.overrides)?;
         // Nothing that it returns is stored, so there is no need to ask.
         further_in.portable.get_or_init(|| true);
@@ -125,8 +126,4 @@ impl Trial<'_> {
 fn bytes_of(input: &Input) -> Result<Vec<u8>, Error> {
     let File { name, content } = &input.files[0];
     content.slice(0, u64::MAX).map_err(Error::at(name.as_ref()))
-}
-
-fn with_content(input: &Input, content: Content) -> Input {
-    Input { files: vec![File { name: input.files[0].name.clone(), content }], ..input.clone() }
 }

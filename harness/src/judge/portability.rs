@@ -4,7 +4,7 @@
 use super::trial::cached;
 use super::{Runner, Trial};
 use crate::{Error, Staged};
-use splitcheck_oracles::{Digest, Injection, Rules};
+use splitcheck_oracles::{Digest, Rules};
 
 /// Only the first split of this size is compared.
 const SAMPLE_BYTES: u64 = 1 << 20;
@@ -18,9 +18,7 @@ impl Trial<'_> {
         }
         let sample = |staged: &Staged| {
             let runner = Runner::new(self.subject(), staged, self.runner.decoded_bytes);
-            let splits = runner.splits(&[runner.unsplit_size().min(SAMPLE_BYTES)])?.pop();
-            let first: Vec<_> = splits.into_iter().flatten().flatten().take(1).collect();
-            let read = runner.read(&first, Injection::default(), &runner.sink(false))?.pop();
+            let read = runner.read_first_split(runner.unsplit_size().min(SAMPLE_BYTES))?;
             Ok::<_, Error>(read.map(|sink| sink.digest.condensed(Rules { order: false, ..self.rules })))
         };
         cached(&self.portable, || Ok(sample(staged)? == sample(&Staged::new(self.input().clone()))?)).copied()

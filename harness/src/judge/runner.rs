@@ -86,6 +86,12 @@ impl<'a> Runner<'a> {
         Ok(sinks)
     }
 
+    /// What the first split at this size returns, if the splitter makes one.
+    pub fn read_first_split(&self, size: u64) -> Result<Option<Sink>, Error> {
+        let splits = self.splits(&[size])?.pop().and_then(Result::ok).unwrap_or_default();
+        Ok(self.read(&splits[..splits.len().min(1)], Injection::default(), &self.sink(false))?.pop())
+    }
+
     fn batch_reads(&self) -> u64 {
         if self.subject.pace <= Pace::Adapter { BATCH_READS } else { BATCH_READS / 16 }
     }

@@ -2,8 +2,8 @@
 
 use super::Runner;
 use super::Trial;
-use crate::{Error, Input, Plan, Range, Sink, Split, Staged};
-use splitcheck_corpora::{Content, File};
+use crate::{Error, Plan, Range, Sink, Split, Staged};
+use splitcheck_corpora::Content;
 use splitcheck_oracles::Injection;
 
 /// An input that decodes to more than this is probed in windows, not from end to end.
@@ -28,10 +28,10 @@ impl Trial<'_> {
 
     /// For a sparse file, its island at a small offset, and how far the one at `offset` lies beyond that.
     pub(super) fn twin(&self, offset: u64) -> Option<(Staged, u64)> {
-        let File { name, content: Content::Sparse { island, offsets } } = &self.input().files[0] else { return None };
+        let Content::Sparse { island, offsets } = &self.input().files[0].content else { return None };
         let shift = offsets.iter().rfind(|start| **start <= offset)?.checked_sub(TWIN_HOLE)?;
-        let file = File::new(name, [&[0; TWIN_HOLE as usize], &island[..]].concat());
-        Some((Staged::new(Input { files: vec![file], ..self.input().clone() }), shift))
+        let content = Content::Memory([&[0; TWIN_HOLE as usize], &island[..]].concat().into());
+        Some((Staged::new(self.input().with_content(content)), shift))
     }
 
     /// The part of the input that plans with a cut at `cut` should span.

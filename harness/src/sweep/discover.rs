@@ -4,7 +4,7 @@ use super::Origin;
 use crate::judge::{Cuts, Trial};
 use crate::{Error, Pace, Range};
 use splitcheck_corpora::Format;
-use splitcheck_oracles::{Injection, Landmark, LandmarkKind};
+use splitcheck_oracles::{Landmark, LandmarkKind};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Through a subject's own splits, each question reads the file up to the cut. These go no further.
@@ -32,7 +32,7 @@ pub(super) fn edges(trial: &Trial, origin: Origin) -> Result<Vec<Landmark>, Erro
         }
         Cuts::Own if trial.size_unit()? == 1 => {
             changes(length.min(MAX_FIRST_SPLIT), if is_quick { 4 } else { 2 }, |range| {
-                first_split_owns(trial, range.end)
+                Ok(trial.runner.read_first_split(range.end)?.map_or(0, |sink| sink.digest.count))
             })
         }
         Cuts::Own | Cuts::Never => Ok(Vec::new()),
@@ -66,10 +66,4 @@ fn changes(limit: u64, searches: u64, owned: impl Fn(Range) -> Result<u64, Error
         found.push(Landmark::new(LandmarkKind::Record, changed_by - 1, 1));
     }
     Ok(found)
-}
-
-fn first_split_owns(trial: &Trial, size: u64) -> Result<u64, Error> {
-    let splits = trial.runner.splits(&[size])?.pop().and_then(Result::ok).unwrap_or_default();
-    let first = trial.runner.read(&splits[..splits.len().min(1)], Injection::default(), &trial.runner.sink(false))?;
-    Ok(first.first().map_or(0, |sink| sink.digest.count))
 }

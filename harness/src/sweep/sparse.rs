@@ -2,8 +2,8 @@
 
 use super::plans;
 use crate::judge::{Runner, Trial};
-use crate::{Anomaly, Error, Input, Plan, Range, Sink, Split, Staged};
-use splitcheck_corpora::{Content, File};
+use crate::{Anomaly, Error, Plan, Range, Sink, Split, Staged};
+use splitcheck_corpora::Content;
 use splitcheck_oracles::Injection;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -22,10 +22,9 @@ const SPOTS: usize = 6;
 pub(super) fn plans(trial: &Trial) -> Result<Option<Vec<Plan>>, Error> {
     let [control, .., far] = trial.islands()[..] else { return Ok(None) };
     let expected = trial.read_window(control, false)?;
-    let File { name, content: Content::Sparse { island, .. } } = &trial.input().files[0] else { return Ok(None) };
-    let file =
-        File { name: name.clone(), content: Content::Sparse { island: island.clone(), offsets: vec![TRIAL_HOLE] } };
-    let smaller = Staged::new(Input { files: vec![file], ..trial.input().clone() });
+    let Content::Sparse { island, .. } = &trial.input().files[0].content else { return Ok(None) };
+    let nearer_island = Content::Sparse { island: island.clone(), offsets: vec![TRIAL_HOLE] };
+    let smaller = Staged::new(trial.input().with_content(nearer_island));
     let nearer = Range::new(TRIAL_HOLE + 2, TRIAL_HOLE + 2 + control.len());
     if expected.failure.is_some()
         || quick_read(trial, &Runner::new(trial.subject(), &smaller, control.len()), nearer)?.is_none()
