@@ -1,5 +1,6 @@
 //! Stopping on request. Work unwinds by ordinary errors, so that destructors end child processes
-//! and remove temporary files, and what was checked so far can still be reported.
+//! and remove temporary files, and what was checked so far can still be reported. Work that never
+//! looks at the request is ended by the command line a moment later, which `leftovers` makes safe.
 
 use crate::Error;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -36,6 +36,7 @@ mod external;
 mod gate;
 mod interrupt;
 mod judge;
+mod leftovers;
 mod run;
 mod settings;
 mod shrink;
@@ -61,10 +62,13 @@ pub mod driver {
     pub use crate::compare::compare;
     pub use crate::external::run_tool;
     pub use crate::gate::{
-        DEFAULT_FOLDER, Gate, Replay, Replayed, Snapshot, accept, accepted_in, is_pin, pending_in, write_atomically,
+        DEFAULT_FOLDER, Gate, Replay, Replayed, Snapshot, accept, accepted_in, is_pin, pending_in, renew_headers,
+        with_old_header, write_atomically,
     };
     pub use crate::interrupt::request as interrupt;
-    pub use crate::run::{Request, Run, Target, is_hadoop, merge, open, ownership};
+    pub use crate::leftovers::{IfExists, remove_all as remove_leftovers, temporary_folder, write_whole};
+    pub use crate::run::units::is_passed_over;
+    pub use crate::run::{Request, Run, Target, conclude, is_hadoop, merge, open, ownership};
     pub use crate::settings::Settings;
     pub use crate::subject::{Job, Pace, Staged};
 }

@@ -34,7 +34,7 @@ impl Cluster {
     /// configuration file and the snapshots.
     pub fn run(&self, config: &Path, snapshots: &Path) -> Result<Option<Results>> {
         let (Some(master), None) = (&self.spark_master, self.spark_task) else { return Ok(None) };
-        let scratch = tempfile::Builder::new().prefix("splitcheck-").tempdir().context("cannot make a folder")?;
+        let scratch = driver::temporary_folder().context("cannot make a folder")?;
         pack(scratch.path(), config, snapshots)?;
         self.submit(master, scratch.path())?;
         let shards =

@@ -38,6 +38,12 @@ impl Config {
         Self::read(path).with_context(|| path.display().to_string())
     }
 
+    /// For a command that takes no settings from the file, and only keeps its outputs off what the file
+    /// names. A mistake in the file must not stop such a command.
+    pub fn nearby() -> Self {
+        Self::load(None).unwrap_or_else(|_| Self { path: Some(DEFAULT_PATH.into()), ..Self::default() })
+    }
+
     fn read(path: &Path) -> Result<Self> {
         let mut config: Self = toml::from_str(&std::fs::read_to_string(path)?)?;
         let folder = path.parent().unwrap_or(Path::new(""));

@@ -1,6 +1,7 @@
 //! The flags that describe a subject and its request. `splitcheck.toml` holds the same ones.
 
 use crate::config::{self, Config};
+use crate::inputs::Inputs;
 use crate::values;
 use anyhow::{Context, Result};
 use clap::Args;
@@ -10,7 +11,7 @@ use splitcheck::driver::{self, Request, Settings, Target};
 use splitcheck::{Keys, Overrides, Sweep, Truth};
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 fn one_of<T: for<'de> Deserialize<'de> + Clone + Send + Sync + 'static>(
@@ -99,14 +100,18 @@ pub struct Common {
 }
 
 impl Common {
-    /// Sets up workers and Ctrl-C, and reads the configuration.
+    /// Sets up workers and reads the configuration.
     pub fn start(&self) -> Result<Config> {
         // Sweeps nest, and a waiting worker takes on other work, so stacks run deep.
         let workers =
             rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get)).stack_size(64 << 20);
         workers.build_global().context("cannot start the workers")?;
-        ctrlc::set_handler(driver::interrupt).context("cannot watch for Ctrl-C")?;
         Config::load(self.config.as_deref())
+    }
+
+    /// What a run of these subjects reads.
+    pub fn inputs<'a>(&self, subjects: impl IntoIterator<Item = &'a String>, config: &Config) -> Inputs {
+        Inputs::of(config).and_flags(&self.flags, subjects, Path::new(""))
     }
 
     /// Opens a subject, or a name from the configuration with the command line's flags on top.

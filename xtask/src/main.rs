@@ -4,7 +4,9 @@ mod cluster;
 mod commands;
 mod config;
 mod flags;
+mod inputs;
 mod output;
+mod signals;
 mod values;
 
 use clap::{Parser, Subcommand};
@@ -40,7 +42,17 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let command = Cli::parse().command;
+    let outcome = signals::watch().and_then(|()| run(command)).unwrap_or_else(|error| {
+        output::complain(&error);
+        Outcome::Unchecked
+    });
+    // Whether a finding is explained in time after a signal is luck, which must not decide the exit code.
+    ExitCode::from(if signals::received() { Outcome::Unchecked } else { outcome } as u8)
+}
+
+fn run(command: Command) -> anyhow::Result<Outcome> {
+    match command {
         Command::Check(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Replay(command) => command.run(),
@@ -53,10 +65,5 @@ fn main() -> ExitCode {
         Command::Merge(command) => command.run(),
         Command::Matrix(command) => command.run(),
         Command::Completions(command) => command.run(),
-    };
-    let outcome = result.unwrap_or_else(|error| {
-        output::complain(&error);
-        Outcome::Unchecked
-    });
-    ExitCode::from(outcome as u8)
+    }
 }

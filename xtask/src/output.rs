@@ -1,5 +1,6 @@
 //! Where results, progress and errors go.
 
+use crate::inputs::Inputs;
 use anyhow::{Context, Result, anyhow};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use splitcheck::driver::write_atomically;
@@ -7,12 +8,15 @@ use splitcheck::oracles::text::printable;
 use splitcheck::oracles::{Outcome, Results};
 use splitcheck::reports::Format;
 use splitcheck::reports::text::{self, Style};
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// A run that is over sooner than this shows no progress bar.
 const QUIET_START: Duration = Duration::from_secs(1);
+/// A report in any format has one of these in its first kilobyte.
+const REPORT_MARKS: [&str; 4] =
+    [",\n  \"request\": \"", "<testsuites name=\"splitcheck\"", "## splitcheck\n\n**", "<title>splitcheck: "];
 
 pub fn style() -> Style {
     let width = terminal_size::terminal_size_of(io::stdout()).map_or(usize::MAX, |(width, _)| width.0.into());
@@ -38,16 +42,17 @@ pub fn complain(error: &anyhow::Error) {
     let _ = writeln!(io::stderr(), "splitcheck: {}", lines.join("\n"));
 }
 
-/// The report files that were asked for. Their formats are checked before any work is done.
+/// The report files that were asked for. Their formats and places are checked before any work is done.
+#[derive(Clone)]
 pub struct Reports(Vec<(PathBuf, Format)>);
 
 impl Reports {
-    pub fn new(paths: &[PathBuf]) -> Result<Self> {
-        paths
-            .iter()
-            .map(|path| Ok((path.clone(), Format::of(path).map_err(|cause| anyhow!(cause))?)))
-            .collect::<Result<_>>()
-            .map(Self)
+    pub fn new(paths: &[PathBuf], inputs: &Inputs) -> Result<Self> {
+        let checked = |path: &PathBuf| {
+            let format = Format::of(path).map_err(|cause| anyhow!(cause))?;
+            inputs.check_output(path, is_report).map(|()| (path.clone(), format))
+        };
+        paths.iter().map(checked).collect::<Result<_>>().map(Self)
     }
 
     /// Prints the results and writes every report.
@@ -64,7 +69,16 @@ impl Reports {
     }
 }
 
+/// Whether the file is the report of an earlier run, which a new one is expected to replace.
+fn is_report(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.is_file()
+        && std::fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
+        && REPORT_MARKS.iter().any(|mark| String::from_utf8_lossy(&start).contains(mark))
+}
+
 /// A progress bar on standard error, if that is a terminal and the run takes a while.
+#[derive(Clone)]
 pub struct Progress(ProgressBar);
 
 impl Progress {

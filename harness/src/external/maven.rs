@@ -17,7 +17,7 @@ pub(super) fn resolve(artifacts: &[String]) -> Result<Vec<PathBuf>, Error> {
     let pom = pom(artifacts)?;
     if artifacts.iter().any(|artifact| MOVING_VERSIONS.iter().any(|version| artifact.contains(version))) {
         // The next `mvn install` changes these jars, so Maven is asked every time.
-        let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
+        let folder = crate::leftovers::temporary_folder().map_err(Error::at(&std::env::temp_dir()))?;
         return Ok(std::env::split_paths(fetch(folder.path(), &pom, artifacts)?.trim()).collect());
     }
     let first = artifacts[0].split_once(':').map_or("", |(_, name_and_version)| name_and_version);

@@ -5,6 +5,7 @@ use super::adapter::Declaration;
 use super::patience::Patience;
 use super::process::{Break, Process};
 use super::wire;
+use crate::leftovers::{self, Listed};
 use crate::{Error, Pace, Settings};
 use splitcheck_oracles::Injection;
 use splitcheck_oracles::text::printable;
@@ -22,7 +23,7 @@ pub(super) struct Child {
     declaration: Vec<u8>,
     generation: u64,
     /// Its temporary folder. It follows `process`, so that it is removed after that has ended.
-    _scratch: tempfile::TempDir,
+    _scratch: Listed<tempfile::TempDir>,
 }
 
 pub(super) struct Pool {
@@ -106,8 +107,7 @@ impl Pool {
     pub fn start(&self) -> Result<Child, Error> {
         let generation = self.idle().generation;
         // A child is killed, never asked to leave, so it cannot remove its own temporary files.
-        let scratch = tempfile::Builder::new().prefix("splitcheck-").tempdir();
-        let scratch = scratch.map_err(Error::at(&std::env::temp_dir()))?;
+        let scratch = leftovers::temporary_folder().map_err(Error::at(&std::env::temp_dir()))?;
         let mut command = (self.command)()?;
         command.env("TMPDIR", scratch.path());
         let mut process = Process::start(&mut command, self.patience.start_limit(), "check the command")?;

@@ -1,6 +1,7 @@
 //! A child process that can never block us: its output is awaited for a limited time, and its
 //! whole process group ends when it is dropped.
 
+use crate::leftovers::{self, Listed};
 use crate::{Anomaly, Error, Failure, Settings, interrupt};
 use splitcheck_oracles::text::printable;
 use std::ffi::OsStr;
@@ -43,7 +44,7 @@ impl From<Error> for Break {
 }
 
 pub(super) struct Process {
-    child: Child,
+    child: Listed<Child>,
     status: Option<ExitStatus>,
     input: Option<Sender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
@@ -95,9 +96,7 @@ pub fn run(command: &mut Command, remedy: &str) -> Result<Result<String, String>
 impl Process {
     /// `remedy` says what to do if the command cannot start.
     pub fn start(command: &mut Command, limit: Duration, remedy: &str) -> Result<Self, Error> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let spawned = leftovers::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
         let mut child = spawned.map_err(|cause| {
             let program = printable(&command.get_program().to_string_lossy());
             Error::Setup(format!("cannot run `{program}`: {cause}; {remedy}"))

@@ -12,7 +12,7 @@ pub use pin::is_pin;
 pub use replay::{Replay, Replayed};
 pub(crate) use review::Accepted;
 pub use snapshot::Snapshot;
-pub use store::{accept, accepted_in, pending_in, write_atomically};
+pub use store::{accept, accepted_in, pending_in, renew_headers, with_old_header, write_atomically};
 
 use crate::run::{Checked, Evidence};
 use crate::{Error, Target};

@@ -1,5 +1,6 @@
 //! The snapshot folder: file names, insta's envelope, and pending files.
 
+use crate::leftovers::{IfExists, write_whole};
 use crate::{Error, Target};
 use splitcheck_oracles::Digest;
 use splitcheck_oracles::text::slug;
@@ -12,7 +13,11 @@ const MAX_SNAPSHOT_BYTES: u64 = 512 << 20;
 /// With its suffix, a file's name stays within the 255 bytes that file systems allow.
 const MAX_PREFIX: usize = 84;
 const MAX_NAME: usize = 160;
-const HEADER: &str = "---\nsource: splitcheck\n---\n";
+/// `cargo insta test --unreferenced=delete` deletes each file that no test refers to and whose header
+/// starts with `source`. `description` is a key that insta keeps when it accepts a file.
+const HEADER: &str = "---\ndescription: written by splitcheck\n---\n";
+/// How the files of splitcheck 0.1.0 start, as written and as Git may check them out on Windows.
+const OLD_HEADERS: [&str; 2] = ["---\nsource: splitcheck\n---\n", "---\r\nsource: splitcheck\r\n---\r\n"];
 
 /// How the names of one subject's files start.
 pub(super) fn prefix(target: &Target) -> String {
@@ -90,15 +95,31 @@ pub(super) fn write(path: &Path, body: &str) -> Result<(), Error> {
 
 /// Replaces the file at `path` in one step, making its folder if need be.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        // Created as any file is, since a temporary file's own permissions would hide it from others.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
+    std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
+        .and_then(|()| write_whole(path, IfExists::Replace, |mut file, _| file.write_all(bytes)))
+        .map_err(Error::at(path))
+}
+
+/// The accepted files in `folder` that `cargo insta` would delete as unreferenced.
+pub fn with_old_header(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let is_old = |path: &PathBuf| {
+        let mut start = Vec::new();
+        // Whoever loads the file reports that it cannot be read.
+        let _ = std::fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+        OLD_HEADERS.iter().any(|header| start.starts_with(header.as_bytes()))
     };
-    write().map_err(Error::at(path))
+    Ok(accepted_in(folder)?.into_iter().filter(is_old).collect())
+}
+
+/// Gives those files today's header, changes nothing else in them, and returns their paths.
+pub fn renew_headers(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let key = |header: &'static str| header.lines().nth(1).expect("a header has three lines");
+    let paths = with_old_header(folder)?;
+    for path in &paths {
+        let text = std::fs::read_to_string(path).map_err(Error::at(path))?;
+        write_atomically(path, text.replacen(key(OLD_HEADERS[0]), key(HEADER), 1).as_bytes())?;
+    }
+    Ok(paths)
 }
 
 /// Makes every pending snapshot in `folder` an accepted one, and returns their paths. If any is

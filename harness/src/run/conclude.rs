@@ -9,7 +9,8 @@ pub(super) fn owner(findings: &[Finding], subject: &str, class: &Class) -> Optio
     class.claimant(of_subject.map(|(index, finding)| (index, &finding.signature)))
 }
 
-pub(crate) fn conclude(results: &mut Results) {
+/// Gives each row its verdict.
+pub fn conclude(results: &mut Results) {
     let Results { results: rows, findings, shard, interrupted, notes, .. } = results;
     // A row that covered nothing is dropped, unless nothing else of its corpus was covered either.
     let covered: BTreeSet<_> =

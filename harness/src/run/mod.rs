@@ -10,7 +10,7 @@ mod request;
 mod rows;
 pub(crate) mod units;
 
-pub(crate) use conclude::conclude;
+pub use conclude::conclude;
 pub(crate) use evidence::{Evidence, bare_finding};
 pub use merge::merge;
 pub use ownership::ownership;
@@ -38,6 +38,8 @@ pub struct Run<'a> {
     pub budget: Option<Duration>,
     /// Told how many units are done, and how many there are.
     pub progress: Option<&'a (dyn Fn(u64, u64) + Sync)>,
+    /// Told each row as soon as it is swept, for a report of a run that is stopped before it can return.
+    pub swept: Option<&'a (dyn Fn(&splitcheck_oracles::Row) + Sync)>,
 }
 
 impl Run<'_> {
@@ -115,6 +117,7 @@ impl Run<'_> {
                         == order
                 });
             }
+            self.swept.iter().for_each(|swept| rows.iter().for_each(|checked| swept(&checked.row)));
             checked.lock().expect("no panic holds this lock").extend(rows);
             tick();
             Ok(())

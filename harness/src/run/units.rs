@@ -124,15 +124,18 @@ pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     Ok(files)
 }
 
-/// Inside a folder, names that start with `_` or `.` are passed over, as engines do.
+/// Whether a name inside a `--file` folder is left unread. Engines hide those that start with `_` or
+/// `.`, and `--file .` must not take in the snapshots of its own last run.
+pub fn is_passed_over(name: &std::ffi::OsStr) -> bool {
+    matches!(name.as_encoded_bytes(), [b'_' | b'.', ..]) || name == crate::gate::DEFAULT_FOLDER
+}
+
 fn collect_files(path: &Path, files: &mut Vec<PathBuf>) -> Result<(), Error> {
     if !std::fs::metadata(path).map_err(Error::at(path))?.is_dir() {
         files.push(path.into());
         return Ok(());
     }
-    let hidden = |entry: &walkdir::DirEntry| {
-        entry.depth() > 0 && matches!(entry.file_name().as_encoded_bytes(), [b'_' | b'.', ..])
-    };
+    let hidden = |entry: &walkdir::DirEntry| entry.depth() > 0 && is_passed_over(entry.file_name());
     let before = files.len();
     for entry in walkdir::WalkDir::new(path)
         .follow_links(true)

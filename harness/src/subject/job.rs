@@ -1,6 +1,7 @@
 //! An input as a subject meets it: in memory, or on disk for those that need paths.
 
 use super::block_cache::BlockCache;
+use crate::leftovers::{self, Listed};
 use crate::{Error, Input, Source};
 use splitcheck_corpora::Content;
 use splitcheck_oracles::{Injection, Options};
@@ -14,7 +15,7 @@ use tempfile::TempDir;
 pub struct Staged {
     input: Input,
     id: u64,
-    folder: Arc<OnceLock<io::Result<TempDir>>>,
+    folder: Arc<OnceLock<io::Result<Listed<TempDir>>>>,
     pub(crate) blocks: BlockCache,
 }
 
@@ -76,8 +77,8 @@ impl Staged {
         Ok(self.folder()?.join(&self.input.files[file].name))
     }
 
-    fn write_files(&self) -> io::Result<TempDir> {
-        let folder = tempfile::Builder::new().prefix("splitcheck-").tempdir()?;
+    fn write_files(&self) -> io::Result<Listed<TempDir>> {
+        let folder = leftovers::temporary_folder()?;
         for file in &self.input.files {
             let path = folder.path().join(&file.name);
             match &file.content {

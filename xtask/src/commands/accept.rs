@@ -1,6 +1,7 @@
 //! `splitcheck accept`.
 
 use crate::config::Config;
+use crate::inputs::Inputs;
 use crate::output::print;
 use anyhow::Result;
 use clap::Args;
@@ -22,10 +23,14 @@ pub struct Accept {
 
 impl Accept {
     pub fn run(self) -> Result<Outcome> {
-        let folder = Config::load(self.config.as_deref())?.snapshots(self.snapshots.as_deref());
+        let config = Config::load(self.config.as_deref())?;
+        let folder = config.snapshots(self.snapshots.as_deref());
+        Inputs::of(&config).check_snapshots(&folder)?;
         let accepted = splitcheck::driver::accept(&folder)?;
         let mut lines: Vec<_> = accepted.iter().map(|path| format!("accepted {}", path.display())).collect();
         lines.extend(lines.is_empty().then(|| format!("nothing is pending in {}", folder.display())));
+        let renewed = splitcheck::driver::renew_headers(&folder)?;
+        lines.extend(renewed.iter().map(|path| format!("renewed the header of {}", path.display())));
         print(&lines.iter().map(|line| printable(line) + "\n").collect::<String>())?;
         Ok(Outcome::Holds)
     }

@@ -2,13 +2,14 @@
 
 use crate::cluster::{self, Cluster};
 use crate::flags::Common;
-use crate::output::{Progress, Reports};
-use crate::values;
-use anyhow::{Result, bail};
+use crate::output::{Progress, Reports, complain};
+use crate::{signals, values};
+use anyhow::{Result, anyhow, bail};
 use clap::Args;
-use splitcheck::driver::{Gate, Run};
-use splitcheck::oracles::{Outcome, Shard};
-use std::path::PathBuf;
+use splitcheck::driver::{self, Gate, Run};
+use splitcheck::oracles::{Outcome, Results, Row, Shard};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// Prove that each record is read exactly once, however the input is cut
@@ -47,12 +48,18 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<Outcome> {
         let config = self.common.start()?;
-        let reports = Reports::new(if self.common.report.is_empty() { &config.report } else { &self.common.report })?;
+        let (inputs, snapshots) =
+            (self.common.inputs(&self.subjects, &config), config.snapshots(self.snapshots.as_deref()));
+        let reports =
+            Reports::new(if self.common.report.is_empty() { &config.report } else { &self.common.report }, &inputs)?;
+        inputs.check_snapshots(&snapshots)?;
+        warn_of_old_headers(&snapshots)?;
         let config_path = self.common.config.as_deref().unwrap_or(crate::config::DEFAULT_PATH.as_ref());
-        if let Some(results) = self.cluster.run(config_path, &config.snapshots(self.snapshots.as_deref()))? {
+        if let Some(results) = self.cluster.run(config_path, &snapshots)? {
             return reports.deliver(&results);
         }
-        let reports = self.cluster.spark_task.map_or(Ok(reports), |_| Reports::new(&[cluster::TASK_REPORT.into()]))?;
+        let reports =
+            self.cluster.spark_task.map_or(Ok(reports), |_| Reports::new(&[cluster::TASK_REPORT.into()], &inputs))?;
         let mut names =
             if self.subjects.is_empty() { config.subjects.keys().cloned().collect() } else { self.subjects };
         if let (true, Some(path)) = (names.is_empty(), &config.path) {
@@ -63,20 +70,52 @@ impl Check {
         let mut targets = names.iter().map(|name| self.common.target(name, &config)).collect::<Result<Vec<_>>>()?;
         let mut opened = std::collections::BTreeSet::new();
         targets.retain(|target| opened.insert(target.name().to_string()));
-        let gate = Gate {
-            folder: config.snapshots(self.snapshots.as_deref()),
-            keep_data: self.keep_data || config.keep_data,
-            pin: self.pin,
-        };
-        let progress = Progress::new();
+        let gate = Gate { folder: snapshots, keep_data: self.keep_data || config.keep_data, pin: self.pin };
+        let (progress, shard) = (Progress::new(), self.shard.or(self.cluster.spark_task));
+        let swept = Arc::new(Mutex::new(Vec::new()));
         let run = Run {
             gate: Some(gate),
-            shard: self.shard.or(self.cluster.spark_task),
+            shard,
             budget: self.budget,
             progress: Some(&|done, total| progress.show(done, total)),
+            swept: Some(&|row| swept.lock().expect("no holder panics").push(row.clone())),
         };
-        let results = run.check(&targets)?;
+        let report_swept = {
+            let (progress, swept, reports) = (progress.clone(), Arc::clone(&swept), reports.clone());
+            move || {
+                drop(progress);
+                let rows = std::mem::take(&mut *swept.lock().expect("no holder panics"));
+                let _ = reports.deliver(&unfinished(rows, shard)).inspect_err(complain);
+            }
+        };
+        let results = signals::with_fallback(report_swept, || run.check(&targets))?;
         drop(progress);
         reports.deliver(&results)
     }
+}
+
+/// The results of a run that was stopped before it could turn its failures into findings.
+fn unfinished(mut rows: Vec<Row>, shard: Option<Shard>) -> Results {
+    rows.sort_by_key(|row| row.order);
+    let note = "There was no time to explain the failures, or to match them with snapshots.";
+    let notes = Vec::from_iter(rows.iter().any(|row| !row.failures.is_empty()).then(|| note.into()));
+    let mut results = Results { results: rows, notes, shard, interrupted: true, ..Results::new("an unfinished check") };
+    driver::conclude(&mut results);
+    results
+}
+
+/// A check never edits committed files, so it only says what to run. Outside a Cargo package,
+/// `cargo insta` cannot reach them, and nothing need be said.
+fn warn_of_old_headers(snapshots: &Path) -> Result<()> {
+    let place = snapshots.canonicalize().unwrap_or_default();
+    if place.ancestors().any(|folder| folder.join("Cargo.toml").exists())
+        && !driver::with_old_header(snapshots)?.is_empty()
+    {
+        complain(&anyhow!(
+            "`cargo insta test --unreferenced=delete` would delete the snapshots that splitcheck 0.1.0 wrote in {}; \
+             `splitcheck accept` renews their headers, which prevents that",
+            snapshots.display()
+        ));
+    }
+    Ok(())
 }

@@ -22,7 +22,7 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<Outcome> {
         let config = self.common.start()?;
-        let reports = Reports::new(&self.common.report)?;
+        let reports = Reports::new(&self.common.report, &self.common.inputs([&self.a, &self.b], &config))?;
         let in_hadoop = |name: &str| driver::is_hadoop(config.spec(name));
         let side = |name: &str, other: &str| {
             let mut common = self.common.clone();

@@ -1,11 +1,13 @@
 //! `splitcheck generate`.
 
+use crate::config::Config;
+use crate::inputs::Inputs;
 use crate::output::{complain, print};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use serde_json::{Value, json};
-use splitcheck::corpora::{Case, Visitor};
-use splitcheck::driver::write_atomically;
+use splitcheck::corpora::{Case, Content, Visitor, user_file};
+use splitcheck::driver::{IfExists, write_whole};
 use splitcheck::oracles::Outcome;
 use splitcheck::oracles::text::counted;
 use splitcheck::{Dialect, Input, Key};
@@ -42,33 +44,45 @@ impl Generate {
         } else {
             self.case.parse().map(|case| vec![case])
         };
+        let mut planned = Vec::new();
         for case in cases.map_err(|cause| anyhow!(cause))? {
             let inputs = case.inputs();
             let count = inputs.len();
             ensure!((1..=count).contains(&self.input), "{case} has {}", counted(count as u64, "input"));
             for (number, input) in (1..).zip(&inputs).filter(|(number, _)| self.all || *number == self.input) {
                 let path = if self.all { self.output.join(format!("{case}/{number}")) } else { self.output.clone() };
-                let mut description = self.write(input, path)?;
+                let (files, mut description) = self.plan(input, path)?;
                 (description["case"], description["input"]) = (json!(case.to_string()), json!(number));
                 description["inputs"] = json!(count);
-                print(&format!("{description}\n"))?;
+                planned.push((files, description));
             }
+        }
+        // Adding samples to a folder that is checked is what this command is for, and so is writing them again.
+        let inputs = Inputs::of(&Config::nearby());
+        for (path, content) in planned.iter().flat_map(|(files, _)| files) {
+            inputs.check_replacement(path, |present| holds(present, content).unwrap_or(false))?;
+        }
+        for (files, description) in planned {
+            for (path, content) in files {
+                save(&content, &path).with_context(|| path.display().to_string())?;
+            }
+            print(&format!("{description}\n"))?;
         }
         Ok(Outcome::Holds)
     }
 
-    fn write(&self, input: &Input, path: PathBuf) -> Result<Value> {
+    /// The files to write for one input, and its description.
+    fn plan(&self, input: &Input, path: PathBuf) -> Result<(Vec<(PathBuf, Content)>, Value)> {
         let in_folder = self.all || input.files.len() > 1 || path.is_dir() || path.to_string_lossy().ends_with('/');
         let paths: Vec<_> =
             input.files.iter().map(|file| if in_folder { path.join(&file.name) } else { path.clone() }).collect();
+        let mut files = Vec::new();
         for (file, path) in input.files.iter().zip(&paths) {
             let compression = |name: &str| input.format.compression(name);
             if compression(&file.name) != compression(&path.to_string_lossy()) {
                 complain(&anyhow!("readers pick a codec by the name, so end {} as {} does", path.display(), file.name));
             }
-            let save =
-                std::fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).and_then(|()| file.content.save(path));
-            save.with_context(|| path.display().to_string())?;
+            files.push((path.clone(), file.content.clone()));
         }
         let mut description = json!({"format": input.format, "options": input.options});
         description["files"] = paths.iter().map(|path| path.to_string_lossy()).collect();
@@ -80,12 +94,33 @@ impl Generate {
                 let beside = if self.all || paths.len() > 1 { path.components().as_path() } else { &paths[0] };
                 let mut listed = beside.as_os_str().to_owned();
                 listed.push(".records");
-                write_atomically(listed.as_ref(), listing.0.as_bytes())?;
                 description["records"] = json!(listed.to_string_lossy());
+                files.push((listed.into(), Content::Memory(listing.0.into_bytes().into())));
             }
         }
-        Ok(description)
+        Ok((files, description))
     }
+}
+
+fn save(content: &Content, path: &Path) -> std::io::Result<()> {
+    // A link or a device, such as /dev/stdout, is written through. Renaming a file onto it would destroy it.
+    if path.symlink_metadata().is_ok_and(|present| !present.is_file()) {
+        return content.save(path);
+    }
+    std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+    write_whole(path, IfExists::Replace, |_, partial| content.save(partial))
+}
+
+/// Whether the file has exactly this content. It goes piece by piece, since a sparse one has gigabytes.
+fn holds(path: &Path, content: &Content) -> std::io::Result<bool> {
+    const PIECE: u64 = 1 << 20;
+    let present = user_file(path)?.content;
+    for start in (0..=content.len()).step_by(PIECE as usize) {
+        if present.slice(start, PIECE)? != content.slice(start, PIECE)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 struct Listing(String);

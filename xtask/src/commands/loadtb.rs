@@ -1,13 +1,16 @@
 //! `splitcheck loadtb`.
 
+use crate::signals;
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use splitcheck::Error;
 use splitcheck::corpora::Random;
 use splitcheck::corpora::formats::streaming;
+use splitcheck::driver::{IfExists, write_whole};
 use splitcheck::oracles::Outcome;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Copy typed bytes from standard input into a new SequenceFile, as Hadoop streaming's loadtb does
 #[derive(Args, Debug)]
@@ -26,25 +29,13 @@ impl Loadtb {
         if self.path.symlink_metadata().is_ok() {
             bail!("{name} already exists");
         }
-        // The file gets its name only once it is whole.
-        let folder = self.path.parent().unwrap_or(Path::new(""));
-        let partial = tempfile::Builder::new()
-            .prefix(".splitcheck-")
-            .make_in(folder, |path| std::fs::File::create_new(path))
-            .with_context(|| format!("cannot create {name}"))?;
-        let abandoned = partial.path().to_owned();
-        ctrlc::set_handler(move || {
-            // There is nothing more to be done if this fails.
-            let _ = std::fs::remove_file(&abandoned);
-            std::process::exit(Outcome::Unchecked as i32);
-        })?;
         let marker = self.marker.unwrap_or_else(|| Random::new("loadtb", RandomState::new().hash_one(())).array());
-        streaming::load(io::stdin().lock(), marker, BufWriter::new(partial.as_file()))
-            .with_context(|| format!("cannot load standard input into {name}"))?;
-        partial
-            .persist_noclobber(&self.path)
-            .map_err(|failed| failed.error)
-            .with_context(|| format!("cannot create {name}"))?;
+        write_whole(&self.path, IfExists::Fail, |file, _| {
+            streaming::load(io::stdin().lock(), marker, BufWriter::new(file))?;
+            // Ctrl-C also ends the command that feeds this one, which looks like the end of the input.
+            if signals::received() { Err(io::Error::other(Error::Interrupted)) } else { Ok(()) }
+        })
+        .with_context(|| format!("cannot load standard input into {name}"))?;
         Ok(Outcome::Holds)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::merge::merged;
 use crate::flags::Common;
+use crate::inputs::Inputs;
 use crate::output::{Progress, Reports};
 use anyhow::{Context, Result, bail};
 use clap::Args;
@@ -63,7 +64,9 @@ impl Matrix {
     pub fn run(self) -> Result<Outcome> {
         let list = fs::read_to_string(LIST).with_context(|| format!("run this at the top of a clone: {LIST}"))?;
         let list: List = toml::from_str(&list).context(LIST)?;
-        let reports = Reports::new(&self.report)?;
+        let inputs = Inputs::default().and_files([LIST]).and_files(&self.from);
+        inputs.check_replacement(Path::new(PAGE), |_| false)?;
+        let reports = Reports::new(&self.report, &inputs)?;
         let results = self.from.map_or_else(|| check(&list.subjects), |path| merged(&[path]))?;
         reports.deliver_as(&results, "")?;
         write_atomically(Path::new(PAGE), list.page(&results)?.as_bytes())?;

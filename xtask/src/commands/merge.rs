@@ -1,5 +1,7 @@
 //! `splitcheck merge`.
 
+use crate::config::Config;
+use crate::inputs::Inputs;
 use crate::output::Reports;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
@@ -21,7 +23,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self) -> Result<Outcome> {
-        let reports = Reports::new(&self.report)?;
+        let reports = Reports::new(&self.report, &Inputs::of(&Config::nearby()).and_files(&self.parts))?;
         reports.deliver(&merged(&self.parts)?)
     }
 }

@@ -35,8 +35,10 @@ pub struct Replay {
 impl Replay {
     pub fn run(self) -> Result<Outcome> {
         let config = self.common.start()?;
-        let reports = Reports::new(&self.common.report)?;
         let path = Path::new(&self.what);
+        let inputs = self.common.inputs(&self.subject, &config).and_files([path]);
+        let reports = Reports::new(&self.common.report, &inputs)?;
+        self.emit_junit.iter().try_for_each(|folder| inputs.check_output_folder(folder, &["Test.java"]))?;
         if path.exists() || self.what.contains(".snap") {
             return self.replay_snapshot(path, &config, &reports);
         }

@@ -6,10 +6,16 @@ mod checking;
 mod configuration;
 mod gate;
 #[cfg(unix)]
+mod inputs;
+mod insta_tool;
+#[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod signals;
 mod snapshots;
 
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -35,6 +41,18 @@ impl Folder {
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// A copy of what a released version stored. The original lies outside every package, where
+    /// `cargo insta` cannot delete its snapshots.
+    fn stored_by(release: &str) -> Self {
+        let (folder, stored) = (Self::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../conformance/released"));
+        files_under(&stored.join(release)).into_iter().for_each(|(name, bytes)| folder.write(&name, bytes));
+        folder
+    }
+
+    fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        files_under(self.0.path())
     }
 
     fn read(&self, name: &str) -> String {
@@ -98,6 +116,14 @@ static READER: LazyLock<String> = LazyLock::new(|| {
     );
     format!("exec:\"{}\" {{file}} {{start}} {{end}}", binary.display())
 });
+
+/// The bytes of each regular file under `root`, by its path from there.
+fn files_under(root: &Path) -> BTreeMap<String, Vec<u8>> {
+    let entries = walkdir::WalkDir::new(root).into_iter().map(Result::unwrap);
+    let name = |path: &Path| path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.map(|file| (name(file.path()), std::fs::read(file.path()).unwrap())).collect()
+}
 
 fn shared(path: &str) -> String {
     shlex::try_quote(&format!("{}/../../shared/files/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap().into()
