@@ -10,6 +10,7 @@ mod inputs;
 mod insta_tool;
 #[cfg(unix)]
 mod manual;
+mod released;
 #[cfg(unix)]
 mod signals;
 mod snapshots;
