@@ -19,6 +19,10 @@ pub const ENCODING: &str = "encoding";
 /// The corpus whose format a user's file has, where its content and name do not tell.
 pub const FORMAT: &str = "splitcheck.format";
 
+/// The options that generated inputs set.
+pub const OF_CORPORA: [&str; 8] =
+    [DELIMITER, MAX_LINE_LENGTH, RECORD_LENGTH, CSV_HEADER, CSV_COMMENT, CSV_SKIP, CSV_MULTILINE, ENCODING];
+
 pub(crate) fn invalid(key: &str, text: &str, expected: &str) -> io::Error {
     io::Error::other(format!("{key} is {text:?}, not {expected}"))
 }
@@ -61,9 +65,7 @@ pub fn overlaps_itself(delimiter: &[u8]) -> bool {
 /// The options that a snapshot or a report may carry. Any other could hold a secret, or name a
 /// class or a host, so it has to come from the command line.
 pub fn shareable(options: &Options) -> Options {
-    let known =
-        [DELIMITER, MAX_LINE_LENGTH, RECORD_LENGTH, CSV_HEADER, CSV_COMMENT, CSV_SKIP, CSV_MULTILINE, ENCODING, FORMAT];
     let mut shared = options.clone();
-    shared.retain(|key, _| known.contains(&key.as_str()) || key == "io.file.buffer.size");
+    shared.retain(|key, _| OF_CORPORA.contains(&key.as_str()) || key == FORMAT || key == "io.file.buffer.size");
     shared
 }

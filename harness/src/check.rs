@@ -80,7 +80,8 @@ impl Check {
 
     /// Runs it. A fault in the subject is part of the report; an error means that there is none.
     pub fn run(&self) -> Result<Report, Error> {
-        Run::default().check(std::slice::from_ref(&self.0)).map(Report)
+        let readers = self.0.readers[0].clone().declared(&Default::default())?;
+        Run::default().check(&[Target { readers, ..self.0.clone() }]).map(Report)
     }
 
     /// Runs it.

@@ -28,10 +28,12 @@ pub use splitcheck_corpora as corpora;
 pub use splitcheck_oracles as oracles;
 pub use splitcheck_reports as reports;
 
+mod budgets;
 mod builtin;
 mod check;
 mod compare;
 mod error;
+mod execute;
 mod external;
 mod gate;
 mod interrupt;
@@ -48,12 +50,12 @@ pub use builtin::{CombineSplitter, NLineSplitter, Reference, StockSplitter};
 pub use check::{Check, Report, assert_exactly_once};
 pub use error::{Error, ReadError};
 pub use judge::{Keys, Overrides, Truth};
-pub use splitcheck_corpora::{Dialect, Input, Projection, Terminators};
+pub use splitcheck_corpora::{Dialect, Feature, Format, Input, Projection, Terminators};
 pub use splitcheck_oracles::{Anomaly, Failure, Key, Plan, Range};
-pub use subject::{Extent, Reader, Sink, Source, Split, Splitter, Subject};
+pub use subject::{Cuts, Declaration, Extent, Pace, Reader, Sink, SizeUnit, Source, Split, Splitter, Subject};
 pub use sweep::Sweep;
 
-use driver::{Job, Pace, Request, Settings, Staged, Target};
+use driver::{Job, Request, Settings, Staged, Target};
 
 /// What the command line is built from. It is not part of the library's stable interface.
 #[doc(hidden)]
@@ -70,7 +72,7 @@ pub mod driver {
     pub use crate::run::units::is_passed_over;
     pub use crate::run::{Request, Run, Target, conclude, is_hadoop, merge, open, ownership};
     pub use crate::settings::Settings;
-    pub use crate::subject::{Job, Pace, Staged};
+    pub use crate::subject::{Amendment, Job, Staged};
 }
 
 /// Runs the examples of the manual's page on this library.

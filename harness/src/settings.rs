@@ -15,6 +15,8 @@ pub struct Settings {
     pub classpath: Option<String>,
     /// `-D`. These are also merged into each input's options, which is how readers receive them.
     pub defines: Options,
+    /// `--declare`: keys laid over the declaration of each reader.
+    pub declare: crate::subject::Amendment,
     /// `--storage`: what a JVM subject reads through.
     pub storage: Option<String>,
     /// `--timeout`: how long a child may stay silent, if not its default.

@@ -10,7 +10,7 @@
 //! });
 //! ```
 
-use crate::judge::{Trial, describe};
+use crate::judge::{Judge, PlanVerdict, describe, observe};
 use crate::{Error, Input, Overrides, Plan, Staged, Subject};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -65,15 +65,14 @@ pub fn planned(inputs: impl Strategy<Value = Input>) -> impl Strategy<Value = (I
 /// subject refuses the input as it may, or if its splitter could never make the plan's cuts.
 pub fn judge(subject: &Subject, input: &Input, plan: &Plan) -> Result<Option<String>, Error> {
     let staged = Staged::new(input.clone());
-    let trial = Trial::new(subject, &staged, Overrides::default())?;
-    if trial.refuses()? || (matches!(plan, Plan::Bounds(_)) && trial.cuts()? != crate::judge::Cuts::Anywhere) {
+    let judge = Judge::new(subject, &staged, Overrides::default())?;
+    if !subject.takes(input)? || judge.refusal()?.is_some() {
         return Ok(None);
     }
-    if trial.fails_only_unfairly(plan, Injection::default())? {
-        return Ok(None);
-    }
-    let seen =
-        trial.observe(if trial.unsplit_symptom()?.is_some() { &Plan::Unsplit } else { plan }, Injection::default())?;
-    let Some(anomaly) = seen.anomaly else { return Ok(None) };
-    describe(&trial, &seen, None).map(|witness| Some(format!("{anomaly}: {}; {}", witness.summary, witness.record)))
+    let plan = if judge.expected.unsplit_symptom()?.is_some() { &Plan::Unsplit } else { plan };
+    let verdict = judge.run(vec![plan.clone()], Injection::default())?.plans.remove(0).verdict;
+    let PlanVerdict::Wrong(wrong) = verdict else { return Ok(None) };
+    let seen = observe(&judge, &wrong.plan, wrong.injection)?;
+    let (anomaly, witness) = (seen.anomaly.unwrap_or(crate::Anomaly::Unstable), describe(&judge, &seen, None)?);
+    Ok(Some(format!("{anomaly}: {}; {}", witness.summary, witness.record)))
 }

@@ -54,7 +54,11 @@ fn each_snapshot_fails_on_its_bug_and_passes_on_the_reference() {
     for (path, snapshot) in &snapshots {
         let replay = |spec: &str| Replay::default().run(path, snapshot, &subject(spec)).unwrap();
         let replayed = replay(&snapshot.subject);
-        assert!(replayed.fails && replayed.finding.anomaly == replayed.finding.signature.anomaly, "{}", path.display());
-        assert!(!replay("reference").fails, "{}", path.display());
+        assert!(
+            replayed.fails() && replayed.finding.anomaly == replayed.finding.signature.anomaly,
+            "{}",
+            path.display()
+        );
+        assert!(!replay("reference").fails(), "{}", path.display());
     }
 }

@@ -53,6 +53,10 @@ fn names(check: Check) -> Vec<String> {
     check.run().unwrap().results().findings.iter().map(|finding| finding.signature.to_string()).collect()
 }
 
+fn never_cut() -> Declaration {
+    Declaration { cuts: Some(Cuts::Never), ..Declaration::default() }
+}
+
 fn found(subject: Subject) -> Vec<String> {
     names(Check::new(subject))
 }
@@ -128,9 +132,12 @@ fn a_reader_is_held_only_to_the_cuts_that_its_splitter_makes() {
         ["duplicated-at-delimiter-end"]
     );
 
-    let report =
-        Check::new(subject(inclusive_end).with_splitter(Cutter(|_, _| Vec::new()))).corpus("text/lf").run().unwrap();
-    assert_eq!((report.passed(), report.results().results[0].verdict), (true, Verdict::Unsplittable));
+    let verdict = |subject: Subject| Check::new(subject).corpus("text/lf").run().unwrap().results().results[0].verdict;
+    let whole = subject(inclusive_end).with_splitter(Cutter(|_, _| Vec::new()));
+    assert_eq!(
+        [whole.clone(), whole.with_declaration(never_cut())].map(verdict),
+        [Verdict::Inconclusive, Verdict::Unsplittable]
+    );
 }
 
 #[test]
@@ -142,7 +149,7 @@ fn nothing_proved_is_no_pass() {
     assert_eq!(outcome(Check::new(subject(sound).with_handover()).corpus("text/lf")), Outcome::Unchecked);
     let ignoring_the_size = subject(inclusive_end).with_splitter(Cutter(|length, _| vec![length / 2]));
     assert_eq!(outcome(Check::new(ignoring_the_size).corpus("text/lf")), Outcome::Unchecked);
-    assert_eq!(outcome(Check::new(subject(sound)).corpus("text/empty-file")), Outcome::Holds);
+    assert_eq!(outcome(Check::new(subject(sound)).corpus("text/empty-file")), Outcome::Unchecked);
 }
 
 #[test]
@@ -378,6 +385,11 @@ fn a_fault_at_a_full_batch_is_found() {
 
 #[test]
 fn a_corpus_that_is_never_cut_does_not_read_as_a_pass() {
-    let report = Check::new(subject(sound).with_splitter(Cutter(|_, _| Vec::new()))).run().unwrap();
-    assert!(report.results().results.iter().all(|row| row.verdict == Verdict::Unsplittable), "{report}");
+    let report = Check::new(subject(sound).with_splitter(Cutter(|_, _| Vec::new())).with_declaration(never_cut()))
+        .run()
+        .unwrap();
+    assert!(
+        report.passed() && report.results().results.iter().all(|row| row.verdict <= Verdict::Unsplittable),
+        "{report}"
+    );
 }

@@ -70,7 +70,19 @@ pub struct Failure {
     pub message: String,
 }
 
+/// The class of the error with which a subject declines a split size.
+const DECLINED: &str = "declined size";
+
 impl Failure {
+    /// A subject's word that it does not take a split size. For any other request that is an error.
+    pub fn declined(message: impl Into<String>) -> Self {
+        Self::new(Anomaly::Error, DECLINED, message)
+    }
+
+    pub fn is_declined(&self) -> bool {
+        self.class == DECLINED
+    }
+
     /// A failure of the given kind.
     pub fn new(anomaly: Anomaly, class: impl Into<String>, message: impl Into<String>) -> Self {
         Self { anomaly, class: class.into(), message: message.into() }

@@ -1,6 +1,6 @@
 //! The reader's oracle: exactly which records went wrong, and how.
 
-use crate::{Anomaly, Print, Rules};
+use crate::{Anomaly, Fingerprint, Rules};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
@@ -56,8 +56,9 @@ fn after_nth(marks: &[Mark], count: usize, counts: impl Fn(&Mark) -> bool) -> us
 }
 
 /// Compares bytes, counts and order, never sets: real files repeat records.
-pub fn diff(expected: &[Print], read: &[Print], rules: Rules) -> Option<Diff> {
-    let identities = |prints: &[Print], rules| prints.iter().map(|print| print.identity(rules)).collect::<Vec<_>>();
+pub fn diff(expected: &[Fingerprint], read: &[Fingerprint], rules: Rules) -> Option<Diff> {
+    let identities =
+        |prints: &[Fingerprint], rules| prints.iter().map(|print| print.identity(rules)).collect::<Vec<_>>();
     let (wanted, got) = (identities(expected, rules), identities(read, rules));
     let keyed = unmatched(&wanted, &got);
     if keyed.is_none() {

@@ -23,13 +23,13 @@ impl Rules {
 
 /// One record's fingerprint. Its keys are zero where it has no key of that sort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Print {
+pub struct Fingerprint {
     pub value: u64,
     pub byte_key: u64,
     pub position: u64,
 }
 
-impl Print {
+impl Fingerprint {
     #[inline(always)]
     pub fn of(key: Key, value: &[u8]) -> Self {
         let value = xxh3_64(value);
@@ -85,7 +85,7 @@ impl Default for Digest {
 
 impl Digest {
     #[inline]
-    pub fn push(&mut self, print: Print) {
+    pub fn push(&mut self, print: Fingerprint) {
         let lanes = [print.value, print.byte_key, print.position].map(|hash| Lane { multiset: hash, sequence: hash });
         self.append(&Digest { count: 1, shift: ORDER_BASE, lanes });
     }
@@ -138,8 +138,8 @@ impl Digest {
     }
 }
 
-impl FromIterator<Print> for Digest {
-    fn from_iter<I: IntoIterator<Item = Print>>(prints: I) -> Self {
+impl FromIterator<Fingerprint> for Digest {
+    fn from_iter<I: IntoIterator<Item = Fingerprint>>(prints: I) -> Self {
         let mut digest = Self::default();
         prints.into_iter().for_each(|print| digest.push(print));
         digest

@@ -1,6 +1,6 @@
 //! The one value that every report is a view of.
 
-use crate::{Difference, Finding, Status, Tally};
+use crate::{Difference, Finding, Outcomes, Status, Tally};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -40,7 +40,18 @@ pub struct Row {
     pub case: String,
     /// The row's place in the whole run, whichever shard ran it.
     pub order: u64,
+    /// Whether the case is a user's file, which must be checked in its own right.
+    #[serde(default)]
+    pub is_file: bool,
+    /// Whether the reader runs whole jobs, whose cuts cannot be seen.
+    #[serde(default)]
+    pub is_job: bool,
     pub verdict: Verdict,
+    #[serde(default)]
+    pub outcomes: Outcomes,
+    /// The reader's words on the first input that it failed to read unsplit.
+    #[serde(default)]
+    pub refusal: Option<String>,
     #[serde(flatten)]
     pub counts: Counts,
     /// The sweeps that ran, parted by commas: `every range, every size, short reads`.
@@ -49,10 +60,46 @@ pub struct Row {
     pub failures: Vec<Tally>,
 }
 
+impl Row {
+    /// A row of a generated case with nothing in it yet.
+    pub fn new(subject: &str, reader: &str, corpus: &str, case: &str, order: u64) -> Self {
+        let [subject, reader, corpus, case] = [subject, reader, corpus, case].map(String::from);
+        let (is_file, is_job, outcomes, refusal, counts, covered, notes, failures) = Default::default();
+        let verdict = Verdict::Unchecked;
+        Self {
+            subject,
+            reader,
+            corpus,
+            case,
+            order,
+            is_file,
+            is_job,
+            verdict,
+            outcomes,
+            refusal,
+            counts,
+            covered,
+            notes,
+            failures,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
+    /// The inputs that the reader was given.
     pub inputs: u64,
+    /// The plans that were judged right or wrong.
     pub plans: u64,
+    /// Those that were unfair, had no truth to be held to, or came after a hang or a crash.
+    #[serde(default)]
+    pub unjudged_plans: u64,
+    /// Those at a split size or a buffer size that the subject declined.
+    #[serde(default)]
+    pub declined_plans: u64,
+    /// Those that were wrong with ranges shorter than the splitter's minimum, and right with real splits.
+    #[serde(default)]
+    pub unreachable_plans: u64,
     pub reads: u64,
     /// The records that the inputs hold, as this subject sees them.
     pub records: u64,
@@ -72,6 +119,9 @@ impl std::ops::AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.inputs += other.inputs;
         self.plans += other.plans;
+        self.unjudged_plans += other.unjudged_plans;
+        self.declined_plans += other.declined_plans;
+        self.unreachable_plans += other.unreachable_plans;
         self.reads += other.reads;
         self.records += other.records;
         self.empty_inputs += other.empty_inputs;
@@ -87,6 +137,8 @@ impl std::ops::AddAssign for Counts {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
+    /// A case that gave no evidence, in a corpus whose other cases give enough.
+    Unchecked,
     Refused,
     Unsplittable,
     Pass,

@@ -12,6 +12,8 @@ pub const UNTRACED: u8 = 3;
 /// The needs that stand for an injection.
 pub const SHORT_READS: &str = "short-reads";
 pub const SMALL_BUFFER: &str = "small-buffer";
+/// The need of a job that fails at a size below its input's longest record.
+pub const SHORT_SIZE: &str = "short-size";
 
 fn is_injected(needs: &BTreeSet<String>) -> bool {
     needs.contains(SHORT_READS) || needs.contains(SMALL_BUFFER)
@@ -61,6 +63,11 @@ pub struct Tally {
 }
 
 impl Signature {
+    /// Whether it takes short reads or a small buffer.
+    pub fn needs_injection(&self) -> bool {
+        is_injected(&self.needs)
+    }
+
     /// Whether this fault accounts for `class`. A fault that shows away from any landmark also
     /// shows on them, one that needs no option also shows with it, and any that depends on cuts
     /// may be behind an untraced failure.
@@ -109,6 +116,8 @@ impl Class {
     /// relation is transitive, which is why shards can be grouped apart and merged.
     fn dominates(&self, other: &Class) -> bool {
         self != other
+            // Engines take other paths for a record that is longer than a split, with faults of their own.
+            && self.needs.contains(SHORT_SIZE) == other.needs.contains(SHORT_SIZE)
             && (!self.at_first_landmark || other.at_first_landmark || other.cuts != 1)
             && self.signature().covers(other)
             && self.sites.iter().all(|site| self.signature_at(*site).covers(other))

@@ -7,10 +7,10 @@ use splitcheck_oracles::*;
 
 type Pair = (u8, u8);
 
-fn prints(records: &[Pair], byte_keys: bool) -> Vec<Print> {
+fn prints(records: &[Pair], byte_keys: bool) -> Vec<Fingerprint> {
     let print = |&(key, value): &Pair| match byte_keys {
-        true => Print::of(Key::Bytes(&[key]), &[value]),
-        false => Print::of(Key::Position(key.into()), &[value]),
+        true => Fingerprint::of(Key::Bytes(&[key]), &[value]),
+        false => Fingerprint::of(Key::Position(key.into()), &[value]),
     };
     records.iter().map(print).collect()
 }
@@ -93,7 +93,7 @@ proptest! {
         let (expected, (written, read)) = (model(&written, &read, keys, order), (prints(&written, byte_keys), prints(&read, byte_keys)));
         prop_assert_eq!(diff(&written, &read, rules).map(|diff| (diff.anomaly, diff.count as usize)), expected);
 
-        let digest = |prints: &[Print]| prints.iter().copied().collect::<Digest>();
+        let digest = |prints: &[Fingerprint]| prints.iter().copied().collect::<Digest>();
         let (head, tail) = read.split_at(cut.min(read.len()));
         let mut joined = digest(head);
         joined.append(&digest(tail));
@@ -238,7 +238,11 @@ fn faults_are_told_apart_and_named() {
 /// Snapshots store digests, so a change here would turn every accepted finding into a changed one.
 #[test]
 fn the_digest_is_frozen() {
-    let records = [Print::of(Key::Position(7), b"a"), Print::of(Key::Bytes(b"k"), b""), Print::of(Key::None, b"\n")];
+    let records = [
+        Fingerprint::of(Key::Position(7), b"a"),
+        Fingerprint::of(Key::Bytes(b"k"), b""),
+        Fingerprint::of(Key::None, b"\n"),
+    ];
     assert_eq!(records.into_iter().collect::<Digest>().condensed(Rules::STRICT), 10_230_470_259_402_114_137);
     assert_eq!(Digest::of_bytes(b""), 0x2d06_8005_38d3_94c2);
 }
@@ -254,7 +258,7 @@ fn words_and_numbers() {
 
 #[test]
 fn a_key_loses_no_bit_of_a_records_identity() {
-    let print = Print { value: 0b111, byte_key: 0b001, position: 0b010 };
+    let print = Fingerprint { value: 0b111, byte_key: 0b001, position: 0b010 };
     assert_eq!(print.identity(Rules::STRICT), 0b100);
 }
 
@@ -269,7 +273,7 @@ fn ranges_flaws_and_injections() {
 
 #[test]
 fn a_place_among_the_records_read_maps_to_one_among_those_expected() {
-    let of = |values: &[u8]| values.iter().map(|value| Print::of(Key::None, &[*value])).collect::<Vec<_>>();
+    let of = |values: &[u8]| values.iter().map(|value| Fingerprint::of(Key::None, &[*value])).collect::<Vec<_>>();
     let diff = diff(&of(b"abcde"), &of(b"aXYcde"), Rules::STRICT).unwrap();
     assert_eq!([0, 1, 3, 4, 6].map(|index| diff.expected_before(index)), [0, 1, 1, 3, 5]);
     assert_eq!([0, 1, 2, 3, 5].map(|index| diff.read_before(index)), [0, 1, 1, 4, 6]);

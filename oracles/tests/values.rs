@@ -7,8 +7,7 @@ use splitcheck_oracles::text::{counted, escape, grouped, printable, slug, unesca
 use splitcheck_oracles::*;
 
 fn row(verdict: Verdict) -> Row {
-    let (subject, reader, corpus, case, counts, covered, notes, failures) = Default::default();
-    Row { subject, reader, corpus, case, order: 0, verdict, counts, covered, notes, failures }
+    Row { verdict, ..Row::new("", "", "", "", 0) }
 }
 
 fn finding(status: Status) -> Finding {
@@ -69,6 +68,9 @@ fn every_count_adds_up() {
     let each = |n| Counts {
         inputs: n,
         plans: n,
+        unjudged_plans: n,
+        declined_plans: n,
+        unreachable_plans: n,
         reads: n,
         records: n,
         empty_inputs: n,

@@ -45,6 +45,7 @@ pub fn conclusion(results: &Results) -> (Verdict, String) {
     let found: Vec<_> = tallies.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| counted(*n as u64, noun)).collect();
     let found = match &results.compared {
         _ if !found.is_empty() => found.join(", "),
+        _ if results.results.iter().any(|row| row.verdict == Verdict::Fail) => "unexplained failures".to_string(),
         Some(_) => "no differences".to_string(),
         None => "no findings".to_string(),
     };
@@ -68,5 +69,7 @@ pub fn conclusion(results: &Results) -> (Verdict, String) {
         Outcome::Fails => Verdict::Fail,
         Outcome::Unchecked => Verdict::Inconclusive,
     };
-    (verdict, printable(&joined([&work, &shard.unwrap_or_default(), interrupted], " ")))
+    let is_uncut = verdict == Verdict::Pass && total.cut_inputs == 0 && total.unsplittable_inputs > 0;
+    let uncut = if is_uncut { "The input is unsplittable, so nothing was cut." } else { "" };
+    (verdict, printable(&joined([&work, uncut, &shard.unwrap_or_default(), interrupted], " ")))
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use splitcheck_oracles::text::printable;
-use splitcheck_oracles::{REPORT_VERSION, Results};
+use splitcheck_oracles::{Counts, InputOutcome, Outcomes, REPORT_VERSION, Results, Row};
 
 pub fn write(results: &Results) -> String {
     serde_json::to_string_pretty(results).expect("results hold only what JSON can") + "\n"
@@ -29,10 +29,22 @@ pub fn read(text: &str) -> Result<Results, String> {
              use the release that wrote it"
         ));
     }
-    let results: Results = serde_json::from_str(text).map_err(|e| explain("the report is damaged", e))?;
+    let mut results: Results = serde_json::from_str(text).map_err(|e| explain("the report is damaged", e))?;
+    results.results.iter_mut().filter(|row| row.outcomes == Outcomes::default()).for_each(add_outcomes);
     let rows = results.results.len();
     match results.findings.iter().flat_map(|finding| &finding.rows).find(|row| **row >= rows) {
         Some(row) => Err(format!("the report is damaged: a finding refers to results[{row}], which is not there")),
         None => Ok(results),
     }
+}
+
+/// A row that splitcheck 0.1.0 wrote has only counts. Its outcomes are what those tell.
+fn add_outcomes(row: &mut Row) {
+    let Counts { inputs, records, empty_inputs, cut_inputs, unsplittable_inputs, refused_inputs, .. } = row.counts;
+    let read = if records == 0 { InputOutcome::NoRecords } else { InputOutcome::NeverCut };
+    row.outcomes.add(read, inputs);
+    row.outcomes.change(read, InputOutcome::Empty, empty_inputs);
+    row.outcomes.change(read, InputOutcome::Refused, refused_inputs);
+    row.outcomes.change(InputOutcome::NeverCut, InputOutcome::Checked, cut_inputs);
+    row.outcomes.change(InputOutcome::NeverCut, InputOutcome::Unsplittable, unsplittable_inputs);
 }

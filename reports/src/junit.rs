@@ -59,7 +59,7 @@ fn test_of(row: &Row, findings: &[(&Finding, bool)]) -> TestCase {
     let status = match row.verdict {
         _ if !findings.is_empty() => status_of(findings),
         Verdict::Pass | Verdict::Unsplittable => TestCaseStatus::success(),
-        Verdict::Known | Verdict::Refused => skipped(&message, ""),
+        Verdict::Known | Verdict::Refused | Verdict::Unchecked => skipped(&message, ""),
         Verdict::Inconclusive => failed(NonSuccessKind::Error, "inconclusive", &message, ""),
         Verdict::Fail => failed(NonSuccessKind::Failure, "fail", &message, ""),
     };

@@ -3,13 +3,14 @@
 
 use crate::story::joined;
 use splitcheck_oracles::text::{counted, grouped, printable};
-use splitcheck_oracles::{Counts, Results, Verdict};
+use splitcheck_oracles::{Counts, InputOutcome, Outcomes, Results, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The rows of one subject on one corpus.
 pub struct Cell<'a> {
     pub verdict: Verdict,
     pub counts: Counts,
+    outcomes: Outcomes,
     pub cases: BTreeSet<&'a str>,
     sweeps: BTreeSet<&'a str>,
 }
@@ -57,15 +58,21 @@ impl Cell<'_> {
         sweeps
     }
 
-    /// The sweeps that ran, and the inputs that they could not cut.
+    /// The sweeps that ran, and what was left unchecked for each reason.
     pub fn covered(&self) -> String {
-        let apart = |inputs: u64, verdict: Verdict| match inputs {
-            1.. if verdict != self.verdict => format!("{} {verdict}", counted(inputs, "input")),
-            _ => String::new(),
+        let is_told = |outcome: InputOutcome| match outcome {
+            InputOutcome::Checked | InputOutcome::Failed | InputOutcome::Unreadable => false,
+            InputOutcome::Unsplittable => self.verdict != Verdict::Unsplittable,
+            _ => true,
         };
-        let unsplittable = apart(self.counts.unsplittable_inputs, Verdict::Unsplittable);
-        let refused = apart(self.counts.refused_inputs, Verdict::Refused);
-        printable(&joined([&self.sweeps().join(", "), &unsplittable, &refused], "; "))
+        let inputs = self.outcomes.iter().filter(|(outcome, _)| is_told(*outcome));
+        let inputs = inputs.map(|(outcome, inputs)| format!("{} {}", counted(inputs, "input"), outcome.in_words()));
+        let plans = [(self.counts.declined_plans, "declined"), (self.counts.unjudged_plans, "unjudged")];
+        let plans = plans
+            .into_iter()
+            .filter(|(plans, _)| *plans > 0)
+            .map(|(plans, fate)| format!("{} {fate}", counted(plans, "plan")));
+        printable(&joined([&self.sweeps().join(", "), &Vec::from_iter(inputs.chain(plans)).join(", ")], "; "))
     }
 }
 
@@ -79,12 +86,14 @@ impl<'a> Summary<'a> {
                 Cell {
                     verdict: row.verdict,
                     counts: Counts::default(),
+                    outcomes: Outcomes::default(),
                     cases: BTreeSet::new(),
                     sweeps: BTreeSet::new(),
                 }
             });
             cell.verdict = cell.verdict.max(row.verdict);
             cell.counts += row.counts;
+            cell.outcomes.merge(&row.outcomes);
             cell.cases.insert(&row.case);
             let sweeps = row.covered.split(", ").filter(|sweep| !sweep.is_empty());
             cell.sweeps.extend(sweeps);

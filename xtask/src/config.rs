@@ -5,7 +5,8 @@ use crate::values;
 use anyhow::{Context, Result, bail};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use splitcheck::driver::DEFAULT_FOLDER;
+use splitcheck::Declaration;
+use splitcheck::driver::{Amendment, DEFAULT_FOLDER};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -100,6 +101,14 @@ pub fn seeds<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Range<u64>>,
 
 pub fn duration<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Duration>, D::Error> {
     values::duration(&text(Value::deserialize(source)?)?).map(Some).map_err(D::Error::custom)
+}
+
+pub fn declarations<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<(String, serde_json::Value)>, D::Error> {
+    let keys = Amendment::deserialize(source)?.into_iter().map(|(key, value)| values::with_sizes(key, value));
+    let keys: Amendment = keys.collect();
+    // Checked here too, where an error can name its line.
+    Declaration::default().amended(&keys).map_err(D::Error::custom)?;
+    Ok(keys.into_iter().collect())
 }
 
 /// A table of keys. TOML reads an unquoted `a.b = 1` as nested tables, which are joined up again.

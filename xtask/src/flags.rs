@@ -64,6 +64,10 @@ pub struct Flags {
     #[arg(short = 'D', value_name = "KEY=VALUE", value_parser = values::define, help_heading = "The subject")]
     #[serde(alias = "D", deserialize_with = "config::defines")]
     pub define: Vec<(String, String)>,
+    /// What the reader can do, such as min-split-size=4096 or lacks=[bom]; repeats
+    #[arg(long, value_name = "KEY=VALUE", value_parser = values::declaration, help_heading = "The subject")]
+    #[serde(deserialize_with = "config::declarations")]
+    pub declare: Vec<(String, serde_json::Value)>,
     /// Read through the Cloud Storage connector, from a loopback server; add ,drop or ,replace for faults
     #[arg(long, value_name = "gcs[:MODE]", help_heading = "The subject")]
     pub storage: Option<String>,
@@ -148,6 +152,7 @@ impl Flags {
             output_format: self.output_format.or(base.output_format),
             classpath: self.classpath.or(base.classpath),
             define: [base.define, self.define].concat(),
+            declare: [base.declare, self.declare].concat(),
             storage: self.storage.or(base.storage),
             timeout: self.timeout.or(base.timeout),
             truth: self.truth.or(base.truth),
@@ -172,6 +177,12 @@ impl Flags {
                 .filter(|(key, _)| !shared.contains_key(key))
                 .flat_map(|(key, _)| ["-D".into(), format!("{key}=...")]),
         );
+        words.extend(
+            self.declare
+                .iter()
+                .filter(|(key, _)| key != "variants")
+                .flat_map(|(key, value)| ["--declare".into(), format!("{key}={value}")]),
+        );
         if !words.is_empty() || !is_self_contained(spec) {
             words.insert(0, spec.into());
         }
@@ -179,9 +190,9 @@ impl Flags {
     }
 
     fn open(self, spec: &str, folder: Option<PathBuf>, arguments: Vec<String>) -> Result<Target> {
-        let defines = self.define.into_iter().collect();
+        let (defines, declare) = (self.define.into_iter().collect(), self.declare.into_iter().collect());
         let Self { input_format, output_format, classpath, storage, timeout, .. } = self;
-        let settings = Settings { input_format, output_format, classpath, defines, storage, timeout, folder };
+        let settings = Settings { input_format, output_format, classpath, defines, declare, storage, timeout, folder };
         let readers = driver::open(spec, &settings)?;
         let request = Request {
             corpora: self.corpus,

@@ -61,6 +61,32 @@ pub fn define(text: &str) -> Result<(String, String), String> {
     pair.map(|(key, value)| (key.trim().into(), value.into())).ok_or_else(|| format!("{text:?} is not key=value"))
 }
 
+/// `KEY=VALUE`. The value is JSON or TOML, in which words need no quotes: `4096`, `never`, `[bom, utf-16]`.
+pub fn declaration(text: &str) -> Result<(String, serde_json::Value), String> {
+    fn value(text: &str) -> serde_json::Value {
+        let as_toml = || text.parse::<toml::Value>().ok().and_then(|value| serde_json::to_value(value).ok());
+        let as_list =
+            || Some(text.strip_prefix('[')?.strip_suffix(']')?.split(',').map(|item| value(item.trim())).collect());
+        serde_json::from_str(text).ok().or_else(as_toml).or_else(as_list).unwrap_or_else(|| text.into())
+    }
+    define(text).map(|(key, text)| with_sizes(key, value(text.trim())))
+}
+
+/// A declared key with each of its sizes as a number, so that `128M` is understood here as in any flag.
+pub fn with_sizes(key: String, mut value: serde_json::Value) -> (String, serde_json::Value) {
+    let items = match &mut value {
+        _ if !key.ends_with("-split-size") && !key.ends_with("-sizes") => &mut [],
+        serde_json::Value::Array(items) => &mut items[..],
+        one => std::slice::from_mut(one),
+    };
+    for item in items {
+        if let Some(Ok(bytes)) = item.as_str().map(size) {
+            *item = bytes.into();
+        }
+    }
+    (key, value)
+}
+
 /// One of an enum's words, spelled as in `splitcheck.toml`.
 pub fn word<T: for<'de> Deserialize<'de>>(text: String) -> Result<T, serde::de::value::Error> {
     T::deserialize(text.into_deserializer())

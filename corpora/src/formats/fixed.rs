@@ -28,5 +28,5 @@ pub fn decode(
         visitor.landmark(Landmark::new(LandmarkKind::Record, at, 0));
         visitor.record(if dialect.offset_keys { Key::Position(at as i64) } else { Key::None }, &record, at);
     }
-    Ok(Facts { layout: counted(wire.offset() / length, "record"), refusable: false, decoded_bytes: wire.offset() })
+    Ok(Facts { layout: counted(wire.offset() / length, "record"), decoded_bytes: wire.offset(), ..Facts::default() })
 }

@@ -38,11 +38,7 @@ pub fn decode(
     if !pending.is_empty() {
         lines.emit(&pending, 0);
     }
-    Ok(Facts {
-        layout: counted(lines.count, "record"),
-        refusable: delimiter.is_some_and(options::overlaps_itself),
-        decoded_bytes: lines.offset,
-    })
+    Ok(Facts { layout: counted(lines.count, "record"), decoded_bytes: lines.offset, ..Facts::default() })
 }
 
 struct Lines<'a> {

@@ -17,7 +17,7 @@ mod whole_file;
 pub mod wire;
 pub mod writable;
 
-use crate::{Dialect, File, Input, Projection, options};
+use crate::{Dialect, Feature, File, Input, Projection, options};
 use serde::{Deserialize, Serialize};
 use splitcheck_oracles::text::printable;
 use splitcheck_oracles::{Key, Landmark, LandmarkKind, Options, Record};
@@ -104,8 +104,8 @@ impl Visitor for Vec<Record> {
 pub struct Facts {
     /// What the file is made of, in a few words: `2 bzip2 blocks`.
     pub layout: String,
-    /// Whether a sound reader may decline it, as for a self-overlapping delimiter or a rare codec.
-    pub refusable: bool,
+    /// The features that only its header shows, such as a rare codec.
+    pub features: Vec<Feature>,
     /// Its size after decompression.
     pub decoded_bytes: u64,
 }
@@ -129,7 +129,7 @@ impl Input {
         for file in &self.files {
             let facts = self.format.decode(file, &self.options, dialect, visitor);
             let facts = facts.map_err(|cause| DecodeError { file: file.name.clone(), cause })?;
-            all.refusable |= facts.refusable;
+            all.features.extend(facts.features);
             all.decoded_bytes += facts.decoded_bytes;
             all.layout = if self.files.len() == 1 { facts.layout } else { format!("{} files", self.files.len()) };
         }
@@ -194,7 +194,7 @@ impl Format {
             }
             Self::Lines => decompressed(file, visitor, |data, visitor| lines::decode(data, options, dialect, visitor)),
             Self::Unknown => {
-                Ok(Facts { layout: "format unknown".into(), refusable: true, decoded_bytes: file.content.len() })
+                Ok(Facts { layout: "format unknown".into(), decoded_bytes: file.content.len(), ..Facts::default() })
             }
         }
     }

@@ -86,5 +86,5 @@ pub fn decode(data: &mut dyn BufRead, visitor: &mut dyn Visitor) -> io::Result<F
         visitor.record(Key::Bytes(&record.key), &record.value, at);
         (count, at) = (count + 1, wire.offset());
     }
-    Ok(Facts { layout: counted(count, "record"), refusable: false, decoded_bytes: at })
+    Ok(Facts { layout: counted(count, "record"), decoded_bytes: at, ..Facts::default() })
 }

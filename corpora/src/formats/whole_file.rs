@@ -11,5 +11,5 @@ pub(super) fn decode(file: &File, dialect: &Dialect, visitor: &mut dyn Visitor) 
         let content = file.content.wire().bytes(length as i64)?;
         visitor.record(Key::Bytes(file.name.as_bytes()), &content, 0);
     }
-    Ok(Facts { layout: "1 file".into(), refusable: false, decoded_bytes: length })
+    Ok(Facts { layout: "1 file".into(), decoded_bytes: length, ..Facts::default() })
 }

@@ -70,9 +70,9 @@ fn files_with_real_intervals_have_several_syncs() {
 }
 
 #[test]
-fn only_rare_codecs_classes_and_encodings_may_be_refused() {
+fn only_unusual_inputs_may_be_refused() {
     let mut refusable: Vec<_> = generated(0)
-        .filter(|(_, input)| input.decode(&Dialect::HADOOP, &mut Vec::new()).unwrap().refusable)
+        .filter(|(_, input)| input.is_refusable().unwrap())
         .map(|(case, _)| format!("{}/{}", case.corpus.name, case.generator.name))
         .collect();
     refusable.dedup();

@@ -2,14 +2,17 @@ package splitcheck;
 
 import java.io.Closeable;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -21,6 +24,11 @@ enum Api {
     @Override
     List<?> splits(Object format, JobConf conf) throws Exception {
       return Arrays.asList(mapred(format).getSplits(conf, conf.getNumMapTasks()));
+    }
+
+    @Override
+    boolean isSplitable(Object format, TaskConf conf, Path path) throws Exception {
+      return askIsSplitable(format, FileSystem.class, path.getFileSystem(conf), path);
     }
 
     @Override
@@ -67,6 +75,11 @@ enum Api {
     }
 
     @Override
+    boolean isSplitable(Object format, TaskConf conf, Path path) throws Exception {
+      return askIsSplitable(format, JobContext.class, conf.contextFor(null), path);
+    }
+
+    @Override
     Object fileSplit(Path path, long start, long length) {
       return new org.apache.hadoop.mapreduce.lib.input.FileSplit(
           path, start, length, new String[0]);
@@ -101,6 +114,23 @@ enum Api {
   }
 
   abstract List<?> splits(Object format, JobConf conf) throws Exception;
+
+  abstract boolean isSplitable(Object format, TaskConf conf, Path path) throws Exception;
+
+  /** The method is protected, and a class that has none has not said that it leaves files whole. */
+  private static boolean askIsSplitable(Object format, Class<?> type, Object context, Path path)
+      throws ReflectiveOperationException {
+    for (Class<?> owner = format.getClass(); owner != null; owner = owner.getSuperclass()) {
+      try {
+        Method method = owner.getDeclaredMethod("isSplitable", type, Path.class);
+        method.setAccessible(true);
+        return (Boolean) method.invoke(format, context, path);
+      } catch (NoSuchMethodException inherited) {
+        // It may be a superclass's.
+      }
+    }
+    return true;
+  }
 
   abstract Object fileSplit(Path path, long start, long length);
 

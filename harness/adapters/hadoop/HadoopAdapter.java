@@ -76,6 +76,7 @@ public final class HadoopAdapter {
     if (arguments.length > 0) {
       Class<?> format = Classes.inputFormat(arguments[0]);
       declaration += ", \"size-setting\": \"" + SplitSize.setting(format) + "\"";
+      declaration += SplitSize.countsLines(format) ? ", \"size-unit\": \"lines\"" : "";
       declaration += ", \"unordered\": " + CombineFileInputFormat.class.isAssignableFrom(format);
       declaration += ", \"mapred\": " + (Api.of(format) == Api.MAPRED);
       Class<?> parent = Classes.stockParent(format);

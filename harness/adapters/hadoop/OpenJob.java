@@ -76,6 +76,9 @@ final class OpenJob {
     // A plain range carries no configuration, so it must not need this size's.
     boolean mayBePlain =
         withoutSize(changes).equals(plainChanges) && !readerNeedsSize(splits, conf);
+    if (splits.size() <= paths.length && size < totalBytes && !isSplittable()) {
+      protocol.unsplittable();
+    }
     for (Object split : splits) {
       long[] extents = Splits.extents(split, fileIndexes);
       out.reset();
@@ -126,6 +129,17 @@ final class OpenJob {
     Object instance = ReflectionUtils.newInstance(format, submitted);
     SplitSize.override(instance, size);
     return api.splits(instance, submitted);
+  }
+
+  /** Whether the class's own isSplitable allows some file to be cut. */
+  private boolean isSplittable() throws Exception {
+    Object instance = ReflectionUtils.newInstance(format, submitted);
+    for (Path path : paths) {
+      if (api.isSplitable(instance, submitted, path)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private TaskConf plainConf() throws Exception {

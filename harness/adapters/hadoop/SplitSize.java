@@ -64,7 +64,7 @@ final class SplitSize {
     setter.invoke(format, size);
   }
 
-  private static boolean countsLines(Class<?> format) {
+  static boolean countsLines(Class<?> format) {
     return NLineInputFormat.class.isAssignableFrom(format)
         || org.apache.hadoop.mapred.lib.NLineInputFormat.class.isAssignableFrom(format);
   }

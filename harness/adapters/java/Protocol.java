@@ -212,6 +212,17 @@ public final class Protocol {
     }
   }
 
+  /** Says, in a reply with splits, that the input cannot be split. */
+  public void unsplittable() {
+    tag('U');
+  }
+
+  /** Says, in a reply with a job's records, how many pieces the job read. */
+  public void pieces(long count) {
+    tag('N');
+    put(count);
+  }
+
   /** Ends the whole check with a sentence for the user, in place of a declaration or a reply. */
   public void refuse(String message) {
     tag('X');

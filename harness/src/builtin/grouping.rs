@@ -47,6 +47,10 @@ impl Splitter for NLineSplitter {
     fn tiles(&self) -> bool {
         false
     }
+
+    fn is_splittable(&self, input: &Input) -> Result<bool, crate::Error> {
+        Ok(input.is_plain_lines())
+    }
 }
 
 struct Groups {

@@ -24,7 +24,7 @@ pub use known_bugs::{KNOWN_BUGS, KnownBug};
 pub use splitters::StockSplitter;
 
 use crate::subject::Reach;
-use crate::{Dialect, Range, ReadError, Reader, Sink, Source, Subject};
+use crate::{Declaration, Dialect, Range, ReadError, Reader, Sink, Source, Subject};
 use splitcheck_corpora::{CORPORA, Format};
 
 /// A split reader for every format, which follows Hadoop's ownership rules and is right where
@@ -64,9 +64,9 @@ impl Reader for Reference {
 /// What a built-in subject is unless it says otherwise.
 fn built_in(reader: impl Reader + 'static, corpora: &[&str]) -> Subject {
     Subject {
-        corpora: corpora.iter().map(|corpus| corpus.to_string()).collect(),
         reach: Reach::OwnFormats,
-        ..Subject::new("", reader).with_splitter(StockSplitter::Mapreduce).with_dialect(Dialect::HADOOP)
+        declaration: Declaration { dialect: Some(Dialect::HADOOP), ..Declaration::of_corpora(corpora) },
+        ..Subject::new("", reader).with_splitter(StockSplitter::Mapreduce)
     }
 }
 

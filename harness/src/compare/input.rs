@@ -1,20 +1,22 @@
 //! Two subjects on one input.
 
-use crate::judge::{Cuts, Failed, Reading, Trial};
+use crate::execute::Reading;
+use crate::judge::{Judge, Judged};
 use crate::run::units::Loaded;
-use crate::sweep::{Chooser, Coverage, check_sizes, left_out};
-use crate::{Anomaly, Error, Input, Plan, Request, Staged, Subject, Target};
+use crate::sweep::{Coverage, Planner, check_sizes, given_plans, has_cut, is_said_to_be_unsplittable, left_out};
+use crate::{Anomaly, Cuts, Error, Input, Plan, Request, Staged, Subject, Target};
 use splitcheck_corpora::formats::lines::BOM;
 use splitcheck_corpora::{Format, options};
-use splitcheck_oracles::{Counts, DifferenceKind, Injection, Rules};
+use splitcheck_oracles::{Counts, DifferenceKind, Injection, InputOutcome, Rules};
 use std::collections::BTreeMap;
-use std::sync::atomic::Ordering::Relaxed;
 
 /// Sound splitters differ on whether a file this small is worth cutting.
 const TRIVIAL_BYTES: u64 = 64;
 
 #[derive(Default)]
 pub(super) struct Compared {
+    /// `None` if the input was left out.
+    pub outcome: Option<InputOutcome>,
     pub counts: Counts,
     pub coverage: Coverage,
     pub note: Option<String>,
@@ -37,30 +39,30 @@ pub(super) fn compare_input(
     let request = &targets[0].request;
     check_sizes(input, &request.sizes)?;
     let staged = stage(targets, input);
-    let trial = |side: usize| Trial::new(readers[side], &staged[side], targets[side].request.overrides);
-    let trials = [trial(0)?, trial(1)?];
-    let note = left_out(&trials[0], request, loaded.origin)?;
+    let judge = |side: usize| Judge::new(readers[side], &staged[side], targets[side].request.overrides);
+    let judges = [judge(0)?, judge(1)?];
+    let note = left_out(&judges[0], request, loaded.origin)?;
     if input.is_sparse() || note.is_some() {
         return Ok(Compared { note, ..Compared::default() });
     }
-    let compared = Compared { counts: trials[0].one_input(), ..Compared::default() };
-    let mut comparer = Comparer { trials: &trials, loaded, compared };
-    if !comparer.either_refuses()? {
-        comparer.run_plans(request)?;
-    }
-    comparer.compared.counts.reads = trials.iter().map(|trial| trial.runner.reads.load(Relaxed)).sum();
+    let counts = Counts { inputs: 1, empty_inputs: judges[0].decoded().is_empty().into(), ..Counts::default() };
+    let compared = Compared { counts, ..Compared::default() };
+    let mut comparer = Comparer { judges: &judges, loaded, compared };
+    let outcome = if comparer.either_refuses()? { InputOutcome::Refused } else { comparer.run_plans(request)? };
+    comparer.compared.outcome = Some(if comparer.compared.seen.is_empty() { outcome } else { InputOutcome::Failed });
+    comparer.compared.counts.reads = judges.iter().map(|judge| judge.runner.reads()).sum();
     Ok(comparer.compared)
 }
 
 struct Comparer<'a> {
-    trials: &'a [Trial<'a>; 2],
+    judges: &'a [Judge<'a>; 2],
     loaded: &'a Loaded,
     compared: Compared,
 }
 
 impl Comparer<'_> {
     fn name(&self, side: usize) -> &str {
-        &self.trials[side].subject().name
+        &self.judges[side].subject().name
     }
 
     fn sight(&mut self, kind: DifferenceKind, summary: String, plan: &Plan) {
@@ -68,11 +70,16 @@ impl Comparer<'_> {
     }
 
     fn either_refuses(&mut self) -> Result<bool, Error> {
-        let refusals = [self.trials[0].refuses()?, self.trials[1].refuses()?];
+        let fails_unsplit = |judge: &Judge| {
+            Ok::<_, Error>(
+                judge.expected.unsplit()?.failure.as_ref().is_some_and(|failure| failure.anomaly == Anomaly::Error),
+            )
+        };
+        let refusals = [fails_unsplit(&self.judges[0])?, fails_unsplit(&self.judges[1])?];
         let Some(side) = refusals.iter().position(|refuses| *refuses) else { return Ok(false) };
-        let (trial, name) = (&self.trials[side], self.name(side));
+        let (judge, name) = (&self.judges[side], self.name(side));
         let alone = refusals[0] != refusals[1];
-        if alone && trial.survey.facts.refusable && trial.input().format != Format::Unknown {
+        if alone && judge.refusal()?.is_some() && judge.input().format != Format::Unknown {
             self.compared.note = Some(format!("Only {name} refuses some input, as any reader may."));
         } else if alone {
             let summary = format!("only {name} refuses some {} input", self.loaded.corpus);
@@ -82,66 +89,73 @@ impl Comparer<'_> {
         Ok(true)
     }
 
-    fn run_plans(&mut self, request: &Request) -> Result<(), Error> {
-        let ([first, second], corpus) = (self.trials, self.loaded.corpus);
-        let (input, unsplit) = (first.input(), [first.unsplit()?, second.unsplit()?]);
+    fn run_plans(&mut self, request: &Request) -> Result<InputOutcome, Error> {
+        let ([first, second], corpus) = (self.judges, self.loaded.corpus);
+        let (input, unsplit) = (first.input(), [first.expected.unsplit()?, second.expected.unsplit()?]);
         let same_content = same_values(unsplit[0], unsplit[1]);
         if !same_content {
             let summary = format!("records differ {}", content_cause(input, corpus));
             self.sight(DifferenceKind::Content, summary, &Plan::Unsplit);
         }
-        let each_cuts = [first.cuts()?, second.cuts()?];
-        let cuts = if each_cuts[0] == each_cuts[1] { each_cuts[0] } else { Cuts::Own };
+        let (each_cuts, fair) = ([first.fair()?.cuts, second.fair()?.cuts], first.fair()?.shared_with(second.fair()?));
         if let Some(whole) = each_cuts.iter().position(|cuts| *cuts == Cuts::Never)
-            && cuts != Cuts::Never
+            && fair.cuts != Cuts::Never
             && input.bytes() > TRIVIAL_BYTES
         {
             let summary = format!("only {} cuts some {corpus} input", self.name(1 - whole));
             self.sight(DifferenceKind::Ownership, summary, &Plan::Size(input.bytes().div_ceil(2)));
         }
-        let slower = if second.subject().pace > first.subject().pace { second } else { first };
+        let slower = if second.subject().pace() > first.subject().pace() { second } else { first };
         let (origin, coverage) = (self.loaded.origin, &mut self.compared.coverage);
-        let plans = Chooser { trial: slower, origin, cuts, hands_over: false, coverage }.plans(request)?;
-        let read = |trial: &Trial| {
-            let readings = trial.runner.read_plans(&plans, Injection::default(), false)?;
-            Ok::<_, Error>(trial.judge(&plans, &readings, Injection::default())?.into_iter().zip(readings))
-        };
-        for (plan, ((wrong_a, a), (wrong_b, b))) in plans.iter().zip(read(first)?.zip(read(second)?)) {
-            if a.incomplete || b.incomplete {
+        let plans = given_plans(slower, request, coverage).unwrap_or_else(|| {
+            Planner { judge: slower, origin, fair, hands_over: false, coverage }.plans(request.sweep)
+        });
+        let [ours, theirs] =
+            [first.run(plans.clone(), Injection::default())?, second.run(plans, Injection::default())?];
+        let mut is_cut = [false; 2];
+        for (a, b) in ours.plans.iter().zip(&theirs.plans) {
+            if !a.is_judged() || !b.is_judged() {
+                self.compared.counts.unjudged_plans += 1;
                 continue;
             }
             self.compared.counts.plans += 1;
-            self.compared.counts.cut_inputs |= u64::from(first.is_cut_by(plan, &a) || second.is_cut_by(plan, &b));
-            if let Some((kind, summary)) = self.difference([&a, &b], [wrong_a, wrong_b], same_content) {
-                self.sight(kind, summary, plan);
+            is_cut = [is_cut[0] || has_cut(first, a), is_cut[1] || has_cut(second, b)];
+            if let Some((kind, summary)) = self.difference([a, b], same_content) {
+                let shown = [a, b].into_iter().find_map(Judged::wrong_plan).unwrap_or(&a.plan);
+                self.sight(kind, summary, shown);
             }
         }
         let counts = &mut self.compared.counts;
         counts.records = unsplit[0].digest.count.max(unsplit[1].digest.count);
-        counts.unsplittable_inputs = u64::from(counts.cut_inputs == 0 && cuts == Cuts::Never);
-        Ok(())
+        counts.cut_inputs = is_cut.contains(&true).into();
+        let is_shown = |side: usize| Ok::<_, Error>(is_cut[side] || is_said_to_be_unsplittable(&self.judges[side])?);
+        let outcome = match counts.records {
+            0 if first.decoded().is_empty() => InputOutcome::Empty,
+            0 => InputOutcome::NoRecords,
+            _ if !is_shown(0)? || !is_shown(1)? => InputOutcome::NeverCut,
+            _ if is_cut.contains(&true) => InputOutcome::Checked,
+            _ => InputOutcome::Unsplittable,
+        };
+        counts.unsplittable_inputs = (outcome == InputOutcome::Unsplittable).into();
+        Ok(outcome)
     }
 
-    fn difference(
-        &self,
-        [a, b]: [&Reading; 2],
-        wrong: [Option<Failed>; 2],
-        same_content: bool,
-    ) -> Option<(DifferenceKind, String)> {
-        let (corpus, family) = (self.loaded.corpus, self.trials[0].input().family());
-        let only = |side, failed: &Failed| {
-            let summary = format!("only {} {} on {corpus}", self.name(side), symptom_in_words(failed.symptom));
+    fn difference(&self, judged: [&Judged; 2], same_content: bool) -> Option<(DifferenceKind, String)> {
+        let [a, b] = judged.map(|judged| &judged.reading);
+        let (corpus, family) = (self.loaded.corpus, self.judges[0].input().family());
+        let only = |side, symptom| {
+            let summary = format!("only {} {} on {corpus}", self.name(side), symptom_in_words(symptom));
             Some((DifferenceKind::Wrong, summary))
         };
-        match &wrong {
+        match judged.map(Judged::symptom) {
             [None, None] => (same_content && a.layout == b.layout && a.ownership != b.ownership).then(|| {
                 let summary = format!("both read each record once, but from different ranges at a cut near a {family}");
                 (DifferenceKind::Ownership, summary)
             }),
             [Some(_), Some(_)] => (same_content && !same_values(a, b))
                 .then(|| (DifferenceKind::Wrong, format!("both fail on {corpus}, in different ways"))),
-            [Some(failed), None] => only(0, failed),
-            [None, Some(failed)] => only(1, failed),
+            [Some(symptom), None] => only(0, symptom),
+            [None, Some(symptom)] => only(1, symptom),
         }
     }
 }

@@ -2,15 +2,15 @@
 
 mod input;
 
-use crate::judge::{Trial, describe};
+use crate::judge::{Judge, describe, observe};
 use crate::run::conclude;
 use crate::run::units::{Unit, units};
-use crate::sweep::{Coverage, is_sampled};
+use crate::sweep::{Coverage, Origin, is_sampled};
 use crate::{Error, Input, Plan, Subject, Target, interrupt};
-use input::{compare_input, stage};
+use input::{Compared, compare_input, stage};
 use rayon::prelude::*;
 use splitcheck_oracles::text::counted;
-use splitcheck_oracles::{Counts, Difference, DifferenceKind, Injection, Results, Row, Verdict, Witness};
+use splitcheck_oracles::{Difference, DifferenceKind, Injection, InputOutcome, Results, Row, Verdict, Witness};
 
 /// A difference on the smallest input that shows it, before it is put into words.
 struct Sighting<'a> {
@@ -52,23 +52,25 @@ pub fn compare(targets: &[Target; 2]) -> Result<Results, Error> {
     }
     sightings.sort_by_key(|sighting| sighting.kind);
     results.differences = sightings.iter().map(|sighting| sighting.explain(targets)).collect::<Result<_, _>>()?;
-    let differing: Vec<_> =
-        results.results.iter().filter(|row| row.verdict == Verdict::Fail).map(|row| row.order).collect();
     conclude(&mut results);
-    results
-        .results
-        .iter_mut()
-        .filter(|row| differing.binary_search(&row.order).is_ok())
-        .for_each(|row| row.verdict = Verdict::Fail);
+    let differing = results.results.iter_mut().filter(|row| row.outcomes.of(InputOutcome::Failed) > 0);
+    differing.for_each(|row| row.verdict = Verdict::Fail);
     Ok(results)
 }
 
 /// The first target, narrowed to the corpora that both read by default unless the user names inputs.
 fn common_ground([first, second]: &[Target; 2]) -> Target {
     let mut lead = first.clone();
-    let is_theirs = |corpus: &String| second.readers.iter().any(|reader| reader.corpora.contains(corpus));
-    if lead.request.corpora.is_empty() && lead.request.files.is_empty() {
-        lead.readers.iter_mut().for_each(|reader| reader.corpora.retain(is_theirs));
+    let is_theirs = |selector: &&str| {
+        second
+            .readers
+            .iter()
+            .any(|reader| reader.declaration.names_corpus(selector.split(['/', '@']).next().unwrap_or(selector)))
+    };
+    for reader in lead.readers.iter_mut().filter(|_| first.request.corpora.is_empty() && first.request.files.is_empty())
+    {
+        reader.declaration.corpora =
+            Some(reader.declaration.selectors().into_iter().filter(is_theirs).map(String::from).collect());
     }
     lead
 }
@@ -94,40 +96,35 @@ fn compare_unit<'a>(
     let loaded = unit.load(lead)?;
     let (mut rows, mut sightings) = (Vec::new(), Vec::new());
     for (index, readers) in pairs(targets, unit, loaded.corpus).into_iter().enumerate() {
-        let pace = readers[0].pace.max(readers[1].pace);
-        let wanted = |(index, input): &(usize, &Input)| {
-            is_sampled(pace, *index, loaded.inputs.len()) && readers.iter().all(|reader| (reader.understands)(input))
+        let pace = readers[0].pace().max(readers[1].pace());
+        let compare = |(index, input)| {
+            let left_out = |outcome| Ok(Compared { outcome: Some(outcome), ..Compared::default() });
+            if !readers[0].takes(input)? || !readers[1].takes(input)? {
+                left_out(InputOutcome::NotTaken)
+            } else if !is_sampled(pace, index, loaded.inputs.len()) {
+                left_out(InputOutcome::NotSampled)
+            } else {
+                compare_input(targets, readers, input, &loaded)
+            }
         };
-        let compared = loaded
-            .inputs
-            .par_iter()
-            .enumerate()
-            .filter(wanted)
-            .map(|(_, input)| Ok((input, compare_input(targets, readers, input, &loaded)?)));
-        let (mut counts, mut notes, before) = (Counts::default(), Vec::new(), sightings.len());
+        let compared: Result<Vec<_>, _> = loaded.inputs.par_iter().enumerate().map(compare).collect();
+        let (subject, names) =
+            (format!("{} and {}", readers[0].name, readers[1].name), readers.map(|reader| &reader.reader_name[..]));
+        let reader = if names[0] == names[1] { names[0].into() } else { names.join(" ") };
+        let mut row = Row::new(&subject, reader.trim(), loaded.corpus, &loaded.case, order << 8 | index as u64);
+        (row.is_file, row.is_job) = (loaded.origin == Origin::User, readers.iter().any(|reader| reader.whole_jobs));
         let mut coverage = Coverage::default();
-        for (input, compared) in compared.collect::<Result<Vec<_>, _>>().map_err(|error| unit.blame(error))? {
-            counts += compared.counts;
+        for (input, compared) in loaded.inputs.iter().zip(compared.map_err(|error| unit.blame(error))?) {
+            row.counts += compared.counts;
+            row.outcomes.add(compared.outcome.unwrap_or(InputOutcome::NotSampled), 1);
             coverage.merge(&compared.coverage);
-            notes.extend(compared.note.filter(|note| !notes.contains(note)));
+            row.notes.extend(compared.note.filter(|note| !row.notes.contains(note)));
             for ((kind, summary), (plan, plans)) in compared.seen {
                 let (case, input) = (loaded.case.clone(), input.clone());
                 sightings.push(Sighting { kind, summary, case, readers, input, plan, plans });
             }
         }
-        let names = readers.map(|reader| &reader.reader_name[..]);
-        rows.push(Row {
-            subject: format!("{} and {}", readers[0].name, readers[1].name),
-            reader: if names[0] == names[1] { names[0].into() } else { names.join(" ").trim().into() },
-            corpus: loaded.corpus.into(),
-            case: loaded.case.clone(),
-            order: order << 8 | index as u64,
-            verdict: if sightings.len() > before { Verdict::Fail } else { Verdict::Pass },
-            counts,
-            covered: coverage.in_words(loaded.origin),
-            notes,
-            failures: Vec::new(),
-        });
+        rows.push(Row { covered: coverage.in_words(loaded.origin), ..row });
     }
     Ok((rows, sightings))
 }
@@ -136,11 +133,11 @@ impl Sighting<'_> {
     fn explain(&self, targets: &[Target; 2]) -> Result<Difference, Error> {
         let staged = stage(targets, &self.input);
         let side = |side: usize| {
-            let trial = Trial::new(self.readers[side], &staged[side], targets[side].request.overrides)?;
-            let seen = trial.observe(&self.plan, Injection::default())?;
+            let judge = Judge::new(self.readers[side], &staged[side], targets[side].request.overrides)?;
+            let seen = observe(&judge, &self.plan, Injection::default())?;
             Ok::<_, Error>((
                 self.readers[side].name.clone(),
-                describe(&trial, &seen, self.plan.cuts().last().copied())?,
+                describe(&judge, &seen, self.plan.cuts().last().copied())?,
             ))
         };
         let sides = vec![side(0)?, side(1)?];

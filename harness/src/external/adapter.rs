@@ -3,28 +3,26 @@
 use super::pool::Pool;
 use super::process;
 use super::remote::{Remote, WholeJobs};
-use crate::{Dialect, Error, Pace, Settings, Splitter, Subject};
+use crate::subject::{Amendment, Reach};
+use crate::{Declaration, Error, Pace, Settings, Splitter, Subject};
 use serde::Deserialize;
-use splitcheck_corpora::Case;
 use splitcheck_oracles::text::printable;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The JSON that follows the greeting.
+/// The JSON that follows the greeting: a declaration, and how to talk to the readers that it is about.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub(super) struct Declaration {
+#[serde(default, rename_all = "kebab-case")]
+pub(super) struct Greeting {
     pub reads: Reads,
-    pub hands_over: bool,
-    pub injectable: bool,
-    pub unordered: bool,
-    pub dialect: Option<Dialect>,
-    pub corpora: Option<Vec<String>>,
-    pub pace: Option<Pace>,
-    pub size_setting: Option<String>,
     /// The adapter's reader that the declared one is built on.
     pub extends: Option<String>,
     /// From the Hadoop adapter alone: whether the user's class is of the old API.
     pub mapred: bool,
+    /// Its readers by name, if it has several. Each has these keys, but for those that it gives itself.
+    readers: BTreeMap<String, Amendment>,
+    #[serde(flatten)]
+    declaration: Amendment,
 }
 
 /// Which requests an adapter answers.
@@ -37,49 +35,56 @@ pub(super) enum Reads {
     Jobs,
 }
 
-impl Declaration {
-    /// The subject that reads through `remote` as declared. It is named after the pool.
-    pub fn subject(&self, mut remote: Remote) -> Subject {
-        remote.whole_jobs = self.reads == Reads::Jobs;
-        let pace = self.pace.unwrap_or(if remote.whole_jobs { Pace::Engine } else { Pace::Adapter });
-        let splitter: Option<Arc<dyn Splitter>> = match self.reads {
-            Reads::Ranges => None,
-            Reads::Splits => Some(Arc::new(remote.clone())),
-            Reads::Jobs => Some(Arc::new(WholeJobs)),
-        };
-        let plain = Subject::new(remote.pool.name(), remote.clone());
-        Subject {
-            reader_name: remote.reader,
-            splitter,
-            dialect: self.dialect,
-            corpora: self.corpora.clone().unwrap_or_else(|| plain.corpora.clone()),
-            pace,
-            injectable: self.injectable,
-            ordered: !self.unordered,
-            hands_over: self.hands_over,
-            whole_jobs: remote.whole_jobs,
-            size_setting: self.size_setting.clone(),
-            ..plain
-        }
+impl Greeting {
+    pub fn declaration(&self, name: &str) -> Result<Declaration, Error> {
+        Declaration::default().amended(&self.declaration).map_err(|cause| wrongly(name, &cause))
     }
 }
 
-/// The subject `adapter:COMMAND`.
-pub(super) fn open(spec: &str, command: &str, settings: &Settings) -> Result<Subject, Error> {
+fn wrongly(name: &str, cause: &str) -> Error {
+    Error::Setup(printable(&format!("{name} is declared wrongly: {cause}")))
+}
+
+/// The subject that reads through `remote` as declared. It is named after the pool.
+pub(super) fn subject(mut remote: Remote, reads: Reads, mut declaration: Declaration) -> Subject {
+    remote.whole_jobs = reads == Reads::Jobs;
+    declaration.pace.get_or_insert(if remote.whole_jobs { Pace::Engine } else { Pace::Adapter });
+    declaration.injectable.get_or_insert(false);
+    let splitter: Option<Arc<dyn Splitter>> = match reads {
+        Reads::Ranges => None,
+        Reads::Splits => Some(Arc::new(remote.clone())),
+        Reads::Jobs => Some(Arc::new(WholeJobs)),
+    };
+    let plain = Subject::new(remote.pool.name(), remote.clone());
+    Subject { reader_name: remote.reader, splitter, declaration, whole_jobs: remote.whole_jobs, ..plain }
+}
+
+/// The readers of `adapter:COMMAND`.
+pub(super) fn open(spec: &str, command: &str, settings: &Settings) -> Result<Vec<Subject>, Error> {
     let (words, launch) = (process::words(command)?, settings.clone());
     let pool = Pool::new(spec, settings, Pace::Adapter, move || {
         let mut command = process::command(&words[0], &launch);
         command.args(&words[1..]);
         Ok(command)
     });
-    let declaration = pool.declaration()?;
-    for corpus in declaration.corpora.iter().flatten() {
-        Case::select(corpus)
-            .map_err(|cause| Error::Setup(printable(&format!("{spec} is declared wrongly: {cause}"))))?;
-    }
-    let mut subject = declaration.subject(Remote::new(&pool, ""));
-    pool.patience.set_pace(subject.pace);
-    let undeclared = Declaration { dialect: None, ..declaration.clone() };
-    subject.parent = declaration.extends.map(|reader| Arc::new(undeclared.subject(Remote::new(&pool, &reader))));
-    Ok(subject)
+    let shared = pool.greeting()?;
+    let reader = |(name, own): (&String, &Amendment)| {
+        let greeting = Greeting::deserialize(own).map_err(|cause| wrongly(spec, &format!("{name}: {cause}")))?;
+        let reads = if own.contains_key("reads") { greeting.reads } else { shared.reads };
+        let declaration =
+            shared.declaration(spec)?.amended(&greeting.declaration).map_err(|cause| wrongly(spec, &cause))?;
+        let parent = greeting.extends.as_ref().or(shared.extends.as_ref()).map(|parent| {
+            Arc::new(subject(Remote::new(&pool, parent), reads, Declaration { dialect: None, ..declaration.clone() }))
+        });
+        // Of several readers, each that names corpora is given no others.
+        let reach = if own.contains_key("corpora") { Reach::OwnFormats } else { Reach::Anything };
+        Ok(Subject { parent, reach, ..subject(Remote::new(&pool, name), reads, declaration) })
+    };
+    let readers: Vec<_> = match shared.readers.is_empty() {
+        true => vec![reader((&String::new(), &Amendment::new()))?],
+        false => shared.readers.iter().map(reader).collect::<Result<_, Error>>()?,
+    };
+    let slowest = readers.iter().map(Subject::pace).max_by_key(|pace| pace.budget().timeout);
+    pool.timeouts.set_pace(slowest.expect("there is a reader"));
+    Ok(readers)
 }

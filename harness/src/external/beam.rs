@@ -1,12 +1,13 @@
 //! `beam[:VERSION]`: the text and Avro sources of Beam's Python SDK, and its RowCoder.
 
-use super::adapter::{Declaration, Reads};
+use super::adapter::{self, Reads};
 use super::pool::Pool;
 use super::remote::Remote;
 use super::{cache, process};
 use crate::subject::Reach;
 use crate::{
-    Dialect, Error, Input, Pace, Projection, Range, ReadError, Settings, Split, Splitter, Subject, Terminators,
+    Cuts, Declaration, Dialect, Error, Feature, Input, Pace, Projection, Range, ReadError, Settings, Split, Splitter,
+    Subject, Terminators,
 };
 use splitcheck_corpora::formats::beam_row::Schema;
 use splitcheck_corpora::formats::sequencefile::Header;
@@ -16,7 +17,6 @@ use splitcheck_oracles::text::printable;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Arc;
 
 /// For a bare `beam` on a machine that has none.
 const DEFAULT_VERSION: &str = "2.79.0";
@@ -40,44 +40,49 @@ pub(super) fn open(spec: &str, version: Option<&str>, settings: &Settings) -> Re
         None if is_installed(settings)? => PYTHON.into(),
         version => install(version.unwrap_or(DEFAULT_VERSION))?,
     };
-    let adapter = cache::entry(&format!("adapter-{}", cache::digest(SOURCES.map(|(_, text)| text))), |folder| {
+    let sources = cache::entry(&format!("adapter-{}", cache::digest(SOURCES.map(|(_, text)| text))), |folder| {
         SOURCES.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text)).map_err(Error::at(folder))
     })?;
     let launch = settings.clone();
     let pool = Pool::new(spec, settings, Pace::Engine, move || {
         let mut command = process::command(&python, &launch);
-        command.arg(adapter.join(SOURCES[0].0));
+        command.arg(sources.join(SOURCES[0].0));
         Ok(command)
     });
-    let source = |reader: &str, name: &str, corpora: &[&str], understands| {
-        let declaration = Declaration {
-            reads: Reads::Splits,
-            hands_over: true,
-            dialect: Some(DIALECT),
-            corpora: Some(corpora.iter().map(|corpus| corpus.to_string()).collect()),
-            pace: Some(Pace::Adapter),
-            size_setting: Some("desired_bundle_size".into()),
-            ..Declaration::default()
-        };
-        let declared = declaration.subject(Remote::new(&pool, reader));
-        Subject { reader_name: name.into(), reach: Reach::OwnFormats, understands, ..declared }
+    let source = |reader: &str, name: &str, reach, declaration| Subject {
+        reader_name: name.into(),
+        reach,
+        ..adapter::subject(Remote::new(&pool, reader), Reads::Splits, declaration)
     };
-    let is_avro = |input: &Input| input.format == Format::Avro;
+    let of = |format, corpora: &[&str]| Declaration {
+        formats: Some(vec![format]),
+        hands_over: true,
+        dialect: Some(DIALECT),
+        size_setting: Some("desired_bundle_size".into()),
+        ..Declaration::of_corpora(corpora)
+    };
+    let text = Declaration {
+        options: Some(vec![options::DELIMITER.into()]),
+        unsplittable: vec![Feature::Gzip, Feature::Bzip2],
+        ..of(Format::Lines, &["text", "delimited", "gzip", "bzip2"])
+    };
+    let rows = Declaration {
+        formats: Some(vec![Format::SequenceFile]),
+        dialect: Some(Dialect { projection: Projection::Fields, ..DIALECT }),
+        cuts: Some(Cuts::Never),
+        ..Declaration::of_corpora(&["beam-row"])
+    };
     Ok(vec![
-        source("text", "ReadFromText", &["text", "delimited", "gzip", "bzip2"], |input| {
-            input.format == Format::Lines && !input.options.contains_key(options::MAX_LINE_LENGTH)
-        }),
-        Subject { reach: Reach::Generated, ..source("avro", "ReadFromAvro", &["avro"], is_avro) },
+        source("text", "ReadFromText", Reach::OwnFormats, text),
+        source("avro", "ReadFromAvro", Reach::Generated, of(Format::Avro, &["avro"])),
         // Beam gives values, and encoding them again need not give the bytes of a user's file.
-        Subject { dialect: None, ..source("avro-values", "ReadFromAvro values", &["avro"], is_avro) },
-        Subject {
-            splitter: Some(Arc::new(AllRows)),
-            dialect: Some(Dialect { projection: Projection::Fields, ..DIALECT }),
-            reach: Reach::Generated,
-            hands_over: false,
-            size_setting: None,
-            ..source("rows", "RowCoder", &["beam-row"], |input| input.format == Format::SequenceFile)
-        },
+        source(
+            "avro-values",
+            "ReadFromAvro values",
+            Reach::OwnFormats,
+            Declaration { dialect: None, ..of(Format::Avro, &["avro"]) },
+        ),
+        source("rows", "RowCoder", Reach::Generated, rows).with_splitter(AllRows),
     ])
 }
 

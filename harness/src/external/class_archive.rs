@@ -28,10 +28,10 @@ pub(super) fn flags(
         for reader in readers {
             let remote = Remote::new(&pool, reader);
             let splits = remote.split_batch(job, &[2])?.remove(0).unwrap_or_default();
-            remote.read_batch(job, &splits, &mut vec![Sink::new(Limits::NONE, false); splits.len()])?;
+            remote.read_batch(job, &splits, &mut vec![Sink::new(Limits::NONE, None); splits.len()])?;
         }
         let mut child = pool.take(None)?;
-        child.process.limit = pool.patience.start_limit();
+        child.process.limit = pool.timeouts.start_limit();
         child.process.close_input();
         match child.process.exit_status() {
             Ok(_) => Ok(()),

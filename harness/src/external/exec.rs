@@ -1,19 +1,27 @@
 //! `exec:COMMAND`: a process for each read, whose output lines are the records.
 
-use super::patience::{Patience, silence};
 use super::process::{self, Break, Process};
 use super::remote::{WholeJobs, abandon, read_as_batch};
+use super::timeouts::{Timeouts, silence};
+use crate::subject::io_meter;
 use crate::{
-    Anomaly, Error, Failure, Job, Key, Pace, Range, ReadError, Reader, Settings, Sink, Source, Split, Subject,
+    Anomaly, Declaration, Error, Failure, Job, Key, Pace, Range, ReadError, Reader, Settings, Sink, Source, Split,
+    Subject,
 };
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
+/// A whole job says on standard error how many pieces it read, or that it declines its size.
+const PIECES: &str = "splitcheck-pieces ";
+const DECLINED: &str = "splitcheck-declined";
+/// Runs a command and then prints what the system has counted for it, which is gone once it has exited.
+const METERED: &str = r#""$@"; status=$?; cat /proc/$$/io >&2; exit $status"#;
+
 struct Exec {
     words: Vec<String>,
     settings: Settings,
-    patience: Patience,
+    timeouts: Timeouts,
 }
 
 pub(super) fn open(spec: &str, command: &str, settings: &Settings) -> Result<Subject, Error> {
@@ -24,8 +32,9 @@ pub(super) fn open(spec: &str, command: &str, settings: &Settings) -> Result<Sub
         let advice = "an exec command needs {file}, and either {start} with {end} or {length}, or else {size} alone";
         return Err(Error::Setup(advice.into()));
     }
-    let exec = Exec { words, settings: settings.clone(), patience: Patience::new(settings.timeout, Pace::Process) };
-    let subject = Subject { pace: Pace::Process, injectable: false, whole_jobs, ..Subject::new(spec, exec) };
+    let exec = Exec { words, settings: settings.clone(), timeouts: Timeouts::new(settings.timeout, Pace::Process) };
+    let declaration = Declaration { pace: Some(Pace::Process), injectable: Some(false), ..Declaration::default() };
+    let subject = Subject { declaration, whole_jobs, ..Subject::new(spec, exec) };
     Ok(if whole_jobs {
         Subject { understands: |input| input.files.len() == 1, ..subject }.with_splitter(WholeJobs)
     } else {
@@ -34,13 +43,18 @@ pub(super) fn open(spec: &str, command: &str, settings: &Settings) -> Result<Sub
 }
 
 impl Exec {
-    fn command(&self, path: &Path, numbers: &[(&str, u64)]) -> Command {
-        let mut words = self.words.iter().map(|word| {
+    fn command(&self, job: Job, path: &Path, numbers: &[(&str, u64)]) -> Command {
+        let words = self.words.iter().map(|word| {
             let word =
                 numbers.iter().fold(word.clone(), |word, (name, number)| word.replace(name, &number.to_string()));
             // The path goes in last, so that braces in it stay as they are.
             word.split("{file}").map(OsString::from).collect::<Vec<_>>().join(path.as_os_str())
         });
+        let shell = ["sh", "-c", METERED, "sh"]
+            .map(OsString::from)
+            .into_iter()
+            .filter(|_| job.is_metered() && cfg!(target_os = "linux"));
+        let mut words = shell.chain(words);
         let mut command = process::command(words.next().expect("a command is never empty"), &self.settings);
         command.args(words);
         command
@@ -48,33 +62,34 @@ impl Exec {
 
     fn commands(&self, job: Job, split: &Split) -> Result<Vec<Command>, Error> {
         if let Some(token) = &split.token {
-            return Ok(vec![self.command(&job.staged.path(0)?, &[("{size}", WholeJobs::size(token))])]);
+            return Ok(vec![self.command(job, &job.staged.path(0)?, &[("{size}", WholeJobs::size(token))])]);
         }
         let command = |extent: &crate::Extent| {
             let range = extent.range;
             let numbers = [("{start}", range.start), ("{end}", range.end), ("{length}", range.len())];
-            Ok(self.command(&job.staged.path(extent.file)?, &numbers))
+            Ok(self.command(job, &job.staged.path(extent.file)?, &numbers))
         };
         split.extents.iter().map(command).collect()
     }
 
     /// Runs `command`, and again with more time if it stays silent. Returns its hang or crash.
-    fn run(&self, job: Job, command: &mut Command, sink: &mut Sink) -> Result<Option<Failure>, Error> {
+    fn run(&self, job: Job, pieces: u64, command: &mut Command, sink: &mut Sink) -> Result<Option<Failure>, Error> {
         let before = sink.clone();
         let mut retry = false;
         loop {
-            let mut child = Process::start(command, self.patience.limit(job.input(), retry), "check the command")?;
+            let mut child =
+                Process::start(command, self.timeouts.limit(job.input(), pieces, retry), "check the command")?;
             child.close_input();
             match lines(&mut child, sink) {
                 Err(Break::Fatal(error)) => return Err(error),
                 Err(Break::Failed(failure)) => return Ok(Some(failure)),
-                Err(_) if retry || self.patience.known_to_hang() => {
-                    self.patience.hung();
+                Err(_) if retry || self.timeouts.known_to_hang() => {
+                    self.timeouts.hung();
                     return Ok(Some(silence()));
                 }
                 Err(_) => (*sink, retry) = (before.clone(), true),
                 Ok(()) => {
-                    self.patience.answered_after(child.longest_silence);
+                    self.timeouts.answered_after(child.longest_silence);
                     return Ok(None);
                 }
             }
@@ -104,7 +119,13 @@ fn lines(child: &mut Process, sink: &mut Sink) -> Result<(), Break> {
         push(sink, child.unread())?;
     }
     let status = child.exit_status()?;
-    if !status.success() {
+    let stderr = child.stderr();
+    let pieces = stderr.lines().rev().find_map(|line| line.strip_prefix(PIECES)?.trim().parse().ok());
+    sink.pieces = pieces.unwrap_or(0);
+    sink.took(Some(0), io_meter::parse(&stderr));
+    if let Some(message) = stderr.lines().find_map(|line| line.strip_prefix(DECLINED)) {
+        sink.fail(Failure::declined(message.trim()));
+    } else if !status.success() {
         let anomaly = if status.code().is_some() { Anomaly::Error } else { Anomaly::Crash };
         sink.fail(Failure::new(anomaly, status.to_string(), child.last_words("the command failed")));
     }
@@ -119,7 +140,9 @@ impl Reader for Exec {
     fn read_batch(&self, job: Job, splits: &[Split], sinks: &mut [Sink]) -> Result<(), Error> {
         for (index, split) in splits.iter().enumerate() {
             for mut command in self.commands(job, split)? {
-                if let Some(failure) = self.run(job, &mut command, &mut sinks[index])? {
+                if let Some(failure) =
+                    self.run(job, WholeJobs::most_pieces(job, split), &mut command, &mut sinks[index])?
+                {
                     abandon(&mut sinks[index..], failure);
                     return Ok(());
                 }
@@ -129,6 +152,6 @@ impl Reader for Exec {
     }
 
     fn restart(&self) {
-        self.patience.doubt();
+        self.timeouts.doubt();
     }
 }

@@ -9,13 +9,13 @@ mod gcs;
 mod hadoop;
 mod jvm;
 mod maven;
-mod patience;
 mod pool;
 mod process;
 mod remote;
 mod spark;
 #[cfg(all(test, unix))]
 mod tests;
+mod timeouts;
 mod wire;
 
 pub(crate) use hadoop::InputFormat;
@@ -27,7 +27,7 @@ use crate::{Error, Settings, Subject};
 pub fn open(spec: &str, settings: &Settings) -> Result<Option<Vec<Subject>>, Error> {
     let (kind, argument) = spec.split_once(':').map_or((spec, None), |(kind, argument)| (kind, Some(argument)));
     Ok(Some(match (kind, argument) {
-        ("adapter", Some(command)) => vec![adapter::open(spec, command, settings)?],
+        ("adapter", Some(command)) => adapter::open(spec, command, settings)?,
         ("exec", Some(command)) => vec![exec::open(spec, command, settings)?],
         ("hadoop", version) => gcs::through(settings, |settings| hadoop::open(spec, version, settings))?,
         ("spark", version) => gcs::through(settings, |settings| spark::open(spec, version, settings))?,

@@ -1,9 +1,9 @@
 //! The long-lived children of one adapter. Each serves one batch at a time, so there are as many
 //! as there are busy workers.
 
-use super::adapter::Declaration;
-use super::patience::Patience;
+use super::adapter::Greeting;
 use super::process::{Break, Process};
+use super::timeouts::Timeouts;
 use super::wire;
 use crate::leftovers::{self, Listed};
 use crate::{Error, Pace, Settings};
@@ -29,7 +29,7 @@ pub(super) struct Child {
 pub(super) struct Pool {
     name: String,
     command: Box<dyn Fn() -> Result<Command, Error> + Send + Sync>,
-    pub patience: Patience,
+    pub timeouts: Timeouts,
     /// Whether a read has been seen to end its child. Pipelining would then cost a second start for each death.
     pub dies: AtomicBool,
     idle: Mutex<Idle>,
@@ -50,11 +50,11 @@ impl Pool {
         pace: Pace,
         command: impl Fn() -> Result<Command, Error> + Send + Sync + 'static,
     ) -> Arc<Self> {
-        let patience = Patience::new(settings.timeout, pace);
+        let timeouts = Timeouts::new(settings.timeout, pace);
         Arc::new(Self {
             name: name.into(),
             command: Box::new(command),
-            patience,
+            timeouts,
             dies: false.into(),
             idle: Mutex::default(),
         })
@@ -66,7 +66,7 @@ impl Pool {
 
     /// What the adapter says that it can do. A second worker's child starts meanwhile, to be
     /// ready as soon as the first.
-    pub fn declaration(&self) -> Result<Declaration, Error> {
+    pub fn greeting(&self) -> Result<Greeting, Error> {
         let (child, spare) =
             rayon::join(|| self.take(None), || (rayon::current_num_threads() > 1).then(|| self.start()));
         spare.into_iter().flatten().for_each(|spare| self.give_back(spare));
@@ -99,7 +99,7 @@ impl Pool {
     /// Makes every later batch run in a child that has not been started yet.
     pub fn restart(&self) {
         let mut idle = self.idle();
-        self.patience.doubt();
+        self.timeouts.doubt();
         idle.generation += 1;
         idle.children.clear();
     }
@@ -110,7 +110,7 @@ impl Pool {
         let scratch = leftovers::temporary_folder().map_err(Error::at(&std::env::temp_dir()))?;
         let mut command = (self.command)()?;
         command.env("TMPDIR", scratch.path());
-        let mut process = Process::start(&mut command, self.patience.start_limit(), "check the command")?;
+        let mut process = Process::start(&mut command, self.timeouts.start_limit(), "check the command")?;
         let declaration = wire::greeting(&mut process).map_err(|cause| match cause {
             Break::Fatal(error) => error,
             Break::Failed(failure) => self.unusable(&failure.message),

@@ -56,6 +56,8 @@ pub(super) struct Process {
     pub limit: Duration,
     /// The longest silence that it has ended by writing.
     pub longest_silence: Duration,
+    /// What [`Self::bytes_read`] said before the requests that it is now answering.
+    pub bytes_read_before: Option<u64>,
 }
 
 /// Splits a user's command into words as a shell would, without running one.
@@ -133,6 +135,7 @@ impl Process {
             stderr_pump,
             limit,
             longest_silence: Duration::ZERO,
+            bytes_read_before: None,
         })
     }
 
@@ -141,6 +144,11 @@ impl Process {
         if let Some(input) = &self.input {
             let _ = input.send(bytes);
         }
+    }
+
+    /// The bytes that it and its own children have read, where the system counts them.
+    pub fn bytes_read(&self) -> Option<u64> {
+        crate::subject::io_meter::of_group(self.child.id())
     }
 
     pub fn close_input(&mut self) {

@@ -1,17 +1,15 @@
 //! A reader and splitter that live in an adapter's children.
 
-use super::patience::silence;
 use super::pool::{Child, Opened, Pool};
 use super::process::{Break, Process};
+use super::timeouts::silence;
 use super::wire::{self, Requests};
+use crate::budgets::{MAX_JOB_PIECES, QUICK_TO_SPLIT_BYTES};
 use crate::{Anomaly, Error, Failure, Input, Job, Range, ReadError, Reader, Sink, Source, Split, Splitter, Staged};
 use splitcheck_oracles::Options;
 use std::ffi::OsString;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-
-/// On a larger input a sound splitter may run out of time, if it scans on from each of many cuts.
-const QUICK_TO_SPLIT: u64 = 16 << 10;
 
 /// What a child is told about an input.
 pub(super) struct Opening {
@@ -44,22 +42,23 @@ impl Remote {
         Self { amend: Some(Arc::new(amend)), ..self }
     }
 
-    /// Makes `count` requests. Returns the index and the failure of one that hung or crashed, after
+    /// Makes `count` requests, of up to `pieces` each if they are jobs. Returns the index and the failure of one that hung or crashed, after
     /// which no more are made. `reply` may be called again for an index whose reply broke off.
     pub fn exchange(
         &self,
         job: Job,
-        count: usize,
+        [count, pieces]: [usize; 2],
         request: impl Fn(usize, &mut Requests),
         mut reply: impl FnMut(usize, &mut Process) -> Result<(), Break>,
     ) -> Result<Option<(usize, Failure)>, Error> {
-        let patience = &self.pool.patience;
+        let timeouts = &self.pool.timeouts;
         let mut next = 0;
         // A child that dies takes its unsent replies with it, and one that is late may only be
         // starved. So after a first break the rest go to a new child one by one, with more time.
         for retry in [false, true] {
             let mut child = if retry { self.pool.start()? } else { self.pool.take(Some(self.opened(job)))? };
-            child.process.limit = patience.limit(job.input(), retry);
+            child.process.limit = timeouts.limit(job.input(), pieces as u64, retry);
+            child.process.bytes_read_before = job.is_metered().then(|| child.process.bytes_read()).flatten();
             let mut requests = self.open(job, &mut child)?;
             let (mut sent, one_by_one) = (next, retry || self.pool.dies.load(Ordering::Relaxed));
             let result = (next..count).try_for_each(|index| {
@@ -70,7 +69,7 @@ impl Remote {
                 }
                 reply(index, &mut child.process).map(|()| next += 1)
             });
-            patience.answered_after(child.process.longest_silence);
+            timeouts.answered_after(child.process.longest_silence);
             let failure = match result {
                 Ok(()) => {
                     child.process.send(requests.0);
@@ -79,7 +78,7 @@ impl Remote {
                 }
                 Err(Break::Fatal(error)) => return Err(error),
                 Err(Break::Failed(failure)) => failure,
-                Err(Break::Silent) if retry || patience.known_to_hang() => silence(),
+                Err(Break::Silent) if retry || timeouts.known_to_hang() => silence(),
                 Err(Break::Ended) if one_by_one => {
                     self.pool.dies.store(true, Ordering::Relaxed);
                     death(&mut child.process)?
@@ -95,19 +94,24 @@ impl Remote {
     fn fill(
         &self,
         job: Job,
+        pieces: u64,
         sinks: &mut [Sink],
         request: impl Fn(usize, &mut Requests),
         mut reply: impl FnMut(usize, &mut Process, &mut Sink) -> Result<(), Break>,
     ) -> Result<(), Error> {
         let mut before_break = None;
-        let broken = self.exchange(job, sinks.len(), request, |index, child| {
+        let broken = self.exchange(job, [sinks.len(), pieces as usize], request, |index, child| {
             let before = before_break.take().unwrap_or_else(|| sinks[index].clone());
             sinks[index].clone_from(&before);
-            reply(index, child, &mut sinks[index]).inspect_err(|_| before_break = Some(before))
+            reply(index, child, &mut sinks[index]).inspect_err(|_| before_break = Some(before))?;
+            if job.is_metered() {
+                sinks[index].took(child.bytes_read_before, child.bytes_read());
+            }
+            Ok(())
         })?;
         if let Some((index, failure)) = broken {
             if failure == silence() {
-                self.pool.patience.hung();
+                self.pool.timeouts.hung();
             }
             abandon(&mut sinks[index..], failure);
         }
@@ -191,7 +195,8 @@ impl Reader for Remote {
                 extents.iter().for_each(|extent| _ = requests.tag(b'R').number(extent.file as u64).range(extent.range));
             }
         };
-        self.fill(job, sinks, request, |index, child, sink| {
+        let pieces = splits.iter().filter(|_| self.whole_jobs).map(|split| WholeJobs::most_pieces(job, split)).max();
+        self.fill(job, pieces.unwrap_or(0), sinks, request, |index, child, sink| {
             let replies = if splits[index].token.is_some() { 1 } else { splits[index].extents.len() };
             (0..replies).try_for_each(|_| wire::records(child, sink).map(drop))
         })
@@ -209,7 +214,7 @@ impl Reader for Remote {
             let (after, at) = requests[index];
             out.tag(b'H').range(range).number(after).number(at);
         };
-        self.fill(job, sinks, request, |index, child, sink| {
+        self.fill(job, 0, sinks, request, |index, child, sink| {
             wire::records(child, sink).map(|tail| given_up[index] = tail)
         })?;
         Ok(given_up)
@@ -229,13 +234,24 @@ impl Splitter for Remote {
         false
     }
 
+    fn is_splittable(&self, input: &Input) -> Result<bool, Error> {
+        let (job, mut is_unsplittable) =
+            (Job { staged: &Staged::new(input.clone()), injection: Default::default() }, false);
+        let request = |_, requests: &mut Requests| _ = requests.tag(b'S').number(input.bytes().div_ceil(2).max(1));
+        self.exchange(job, [1, 0], request, |_, child| wire::splits(child, input, &mut is_unsplittable).map(drop))?;
+        Ok(!is_unsplittable)
+    }
+
     fn split_batch(&self, job: Job, sizes: &[u64]) -> Result<Vec<Result<Vec<Split>, Failure>>, Error> {
         let mut plans = Vec::with_capacity(sizes.len());
         let request = |index: usize, requests: &mut Requests| _ = requests.tag(b'S').number(sizes[index]);
-        let reply = |_, child: &mut Process| wire::splits(child, job.input()).map(|splits| plans.push(splits));
-        let broken = self.exchange(job, sizes.len(), request, reply)?;
-        if job.input().bytes() <= QUICK_TO_SPLIT && broken.as_ref().is_some_and(|(_, failure)| *failure == silence()) {
-            self.pool.patience.hung();
+        let reply =
+            |_, child: &mut Process| wire::splits(child, job.input(), &mut false).map(|splits| plans.push(splits));
+        let broken = self.exchange(job, [sizes.len(), 0], request, reply)?;
+        if job.input().bytes() <= QUICK_TO_SPLIT_BYTES
+            && broken.as_ref().is_some_and(|(_, failure)| *failure == silence())
+        {
+            self.pool.timeouts.hung();
         }
         plans.extend(broken.map(|(_, failure)| Err(failure)));
         Ok(plans)
@@ -246,6 +262,12 @@ impl Splitter for Remote {
 pub(super) struct WholeJobs;
 
 impl WholeJobs {
+    /// At most how many pieces the job has, whether its size counts their bytes or the pieces themselves.
+    pub fn most_pieces(job: Job, split: &Split) -> u64 {
+        let (size, length) = (split.token.as_deref().map_or(0, Self::size), job.input().bytes());
+        if size == 0 { 1 } else { length.div_ceil(size).max(size.min(MAX_JOB_PIECES).min(length)) }
+    }
+
     pub fn size(token: &[u8]) -> u64 {
         u64::from_be_bytes(token.try_into().expect("a whole job's token is its size"))
     }

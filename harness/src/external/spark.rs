@@ -1,13 +1,13 @@
 //! `spark[:VERSION]`: Spark's file sources. Ranges go straight to a source's reader, and real jobs
 //! confirm what that finds.
 
-use super::adapter::{Declaration, Reads};
+use super::adapter::{self, Reads};
 use super::jvm::{self, JavaSource};
 use super::pool::Pool;
 use super::remote::{Opening, Remote};
 use super::{class_archive, maven};
 use crate::subject::Reach;
-use crate::{Dialect, Error, Input, Job, Pace, Settings, Subject};
+use crate::{Declaration, Dialect, Error, Feature, Input, Job, Pace, Settings, Subject};
 use splitcheck_corpora::{Content, File, Format, options};
 use splitcheck_oracles::text::printable;
 use std::ffi::OsString;
@@ -79,41 +79,40 @@ fn resolve(version: &str) -> Result<Vec<PathBuf>, Error> {
 }
 
 fn subjects(pool: &Arc<Pool>) -> Vec<Subject> {
-    let source = |reader: &str, corpora: &[&str], dialect, understands| {
+    let source = |reader: &str, format, corpora: &[&str], dialect| {
         let way = |reads, pace| {
             let declaration = Declaration {
-                reads,
+                formats: Some(vec![format]),
+                // It cannot be told to skip a preamble.
+                lacks: vec![Feature::Preamble],
+                unsplittable: vec![Feature::Gzip, Feature::QuotedNewlines],
                 dialect,
-                // Partitions hold their files longest first.
-                unordered: corpora == ["whole-file"],
-                corpora: Some(corpora.iter().map(|corpus| corpus.to_string()).collect()),
+                // Partitions hold their files longest first, and a job's come in any order.
+                unordered: format == Format::WholeFile || reads == Reads::Jobs,
                 pace: Some(pace),
                 size_setting: Some("spark.sql.files.maxPartitionBytes".into()),
-                ..Declaration::default()
+                ..Declaration::of_corpora(corpora)
             };
-            let declared = declaration.subject(Remote::new(pool, reader).amended(for_spark));
+            // It passes over hidden files by design, which only `binaryFile`'s dialect says.
+            let understands =
+                |input: &Input| input.format == Format::WholeFile || !input.files.iter().any(File::is_hidden);
+            let declared = adapter::subject(Remote::new(pool, reader).amended(for_spark), reads, declaration);
             Subject { reach: Reach::OwnFormats, understands, ..declared }
         };
-        let jobs = Subject { ordered: false, ..way(Reads::Jobs, Pace::Process) };
+        let jobs = way(Reads::Jobs, Pace::Process);
         (Subject { real_job: Some(Arc::new(jobs.clone())), ..way(Reads::Splits, Pace::Engine) }, jobs)
     };
-    let binary =
-        |reader| source(reader, &["whole-file"], Some(DIALECT), |input: &Input| input.format == Format::WholeFile);
+    let binary = |reader| source(reader, Format::WholeFile, &["whole-file"], Some(DIALECT));
     let filter = |reader| Subject { reach: Reach::Generated, ..binary(reader).1 };
     vec![
-        source("text", &["text", "delimited", "gzip", "bzip2"], Some(DIALECT), |input| is(Format::Lines, input)).0,
-        source("csv", &["csv"], None, |input| is(Format::Csv, input)).0,
-        source("json", &["jsonl"], None, |input| is(Format::Jsonl, input)).0,
+        source("text", Format::Lines, &["text", "delimited", "gzip", "bzip2"], Some(DIALECT)).0,
+        source("csv", Format::Csv, &["csv"], None).0,
+        source("json", Format::Jsonl, &["jsonl"], None).0,
         binary("binaryFile").0,
         filter("binaryFile length"),
         filter("binaryFile modificationTime"),
         filter("binaryFile maxLength"),
     ]
-}
-
-/// Spark passes over hidden files by design, and cannot be told to skip a preamble.
-fn is(format: Format, input: &Input) -> bool {
-    input.format == format && !input.files.iter().any(File::is_hidden) && !input.options.contains_key(options::CSV_SKIP)
 }
 
 fn for_spark(job: Job, opening: &mut Opening) -> Result<(), Error> {

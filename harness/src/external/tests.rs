@@ -46,7 +46,7 @@ impl Bench {
     }
 
     fn read(&self, splits: &[Split]) -> Vec<Sink> {
-        let mut sinks = vec![Sink::new(LIMITS, false); splits.len()];
+        let mut sinks = vec![Sink::new(LIMITS, None); splits.len()];
         self.subject.reader.read_batch(self.job(), splits, &mut sinks).unwrap();
         sinks
     }

@@ -71,6 +71,10 @@ pub(super) fn records(child: &mut Process, sink: &mut Sink) -> Result<Option<Ran
                 key_bytes.extend_from_slice(bytes(child, sink.room().saturating_add(MAX_FIELD))?);
                 Key::Bytes(&key_bytes)
             }
+            b'N' => {
+                sink.pieces = number(child)?.try_into().unwrap_or(u32::MAX);
+                continue;
+            }
             b'G' => {
                 given_up = Some(range(child)?);
                 continue;
@@ -89,13 +93,18 @@ pub(super) fn records(child: &mut Process, sink: &mut Sink) -> Result<Option<Ran
     }
 }
 
-/// Reads one reply's splits.
-pub(super) fn splits(child: &mut Process, input: &Input) -> Result<Result<Vec<Split>, Failure>, Break> {
+/// Reads one reply's splits, and sets `is_unsplittable` if the splitter says so.
+pub(super) fn splits(
+    child: &mut Process,
+    input: &Input,
+    is_unsplittable: &mut bool,
+) -> Result<Result<Vec<Split>, Failure>, Break> {
     let mut splits = Vec::new();
     let mut room = input.bytes().saturating_mul(2).saturating_add(SPARE_EXTENTS);
     loop {
         match tag(child)? {
             b'S' => {}
+            b'U' if !std::mem::replace(is_unsplittable, true) => continue,
             other => return Ok(ending(child, other)?.map(|()| splits)),
         }
         let token = Some(field(child)?).filter(|token| !token.is_empty()).map(Box::from);
@@ -119,6 +128,7 @@ pub(super) fn ending(child: &mut Process, tag: u8) -> Result<Result<(), Failure>
     match tag {
         b'D' => Ok(Ok(())),
         b'E' => Ok(Err(failure(Anomaly::Error)?)),
+        b'Q' => Ok(Err(Failure::declined(text(child)?))),
         b'L' => Err(Break::Failed(failure(Anomaly::Hang)?)),
         b'C' => Err(Break::Failed(failure(Anomaly::Crash)?)),
         b'X' => Err(Error::Setup(printable(&text(child)?)).into()),

@@ -1,9 +1,9 @@
 //! The gate: accepted snapshots are the one list of known failures, and anything else fails it.
 
-mod padding;
 mod pin;
 mod replay;
 mod review;
+mod seen;
 mod snapshot;
 mod store;
 mod stored_file;
@@ -16,7 +16,7 @@ pub use store::{accept, accepted_in, pending_in, renew_headers, with_old_header,
 
 use crate::run::{Checked, Evidence};
 use crate::{Error, Target};
-use review::seen_now;
+use seen::Seen;
 use splitcheck_corpora::Case;
 use splitcheck_oracles::{Class, Finding, Results, Status};
 use std::collections::BTreeSet;
@@ -59,11 +59,14 @@ impl Gate {
                 .iter()
                 .position(|reader| reader.name == snapshot.subject && reader.reader_name == snapshot.reader)
             {
-                let replay = Replay { defines: target.request.defines.clone(), ..Replay::default() };
-                let replayed = snapshot
-                    .input(&target.request.files)?
-                    .map(|input| replay.run_input(&snapshot, input, &target.readers[reader]))
-                    .transpose();
+                let (defines, files) = (target.request.defines.clone(), target.request.files.clone());
+                let (replay, subject) = (Replay { defines, files, split_size: None }, &target.readers[reader]);
+                let replay_both = |input| {
+                    let shrunk = replay.run_witness(&snapshot, input, &snapshot.cut, subject)?;
+                    let first = if shrunk.fails() { None } else { replay.run_first(&snapshot, subject)? };
+                    Ok(first.filter(Replayed::fails).unwrap_or(shrunk))
+                };
+                let replayed = snapshot.input.load(&replay.files)?.map(replay_both).transpose();
                 let replayed = replayed.map_err(|error| replay::blame(&path, error))?;
                 notes.extend(replayed.is_none().then(|| {
                     format!(
@@ -79,10 +82,12 @@ impl Gate {
     }
 
     /// Gives each accepted snapshot its status, and writes a pending one for all that is not known.
+    /// `baseline` holds the rows of the default run that are not among those `checked`.
     pub(crate) fn judge(
         &self,
         target: &Target,
         checked: &mut [Checked],
+        baseline: &[Checked],
         accepted: Vec<Accepted>,
         new: Vec<Evidence>,
         results: &mut Results,
@@ -94,58 +99,53 @@ impl Gate {
             .cloned()
             .collect();
         let owner = |class: &Class| class.claimant(signatures.iter().enumerate());
-        let mut pending = BTreeSet::new();
+        let (mut pending, rows) = (BTreeSet::new(), Vec::from_iter(checked.iter().chain(baseline)));
         for (index, accepted) in accepted.iter().enumerate() {
-            let Some((mut finding, update)) =
-                self.review(target, checked, accepted, &|class| owner(class) == Some(index))?
-            else {
-                continue;
-            };
-            self.record(
-                target,
-                &mut finding,
-                &accepted.path,
-                update.as_ref().unwrap_or(&accepted.snapshot),
-                &mut pending,
-            );
+            let reviewed = self.review(target, &rows, accepted, &|class| owner(class) == Some(index))?;
+            let Some((mut finding, update)) = reviewed else { continue };
+            if finding.status == Status::Known && update.is_some() {
+                results.notes.push(format!(
+                    "Snapshots from an earlier release were matched by witness and signature only. To pin every case again: {}",
+                    self.accept_command()
+                ));
+            }
+            let snapshot = update.as_ref().unwrap_or(&accepted.snapshot);
+            self.record(target, &mut finding, &accepted.path, snapshot, update.is_some().then_some(&mut pending));
             results.findings.push(finding);
         }
-        for checked in checked.iter_mut() {
-            let mut owners = checked.row.failures.iter().filter_map(|tally| accepted.get(owner(&tally.class)?));
-            if owners.any(|accepted| !accepted.has_digest_for(target, checked)) {
-                let note = "Matched by signature only, since it was accepted with another seed, sweep or written file.";
-                checked.row.notes.push(note.into());
-            }
-        }
         for (index, mut evidence) in (accepted.len()..).zip(new) {
-            let snapshot = Snapshot::of(
-                &evidence,
-                target.request.overrides,
-                seen_now(target, checked, &|class| owner(class) == Some(index)),
-            )?;
+            let seen = Seen::of(&rows, &|class| owner(class) == Some(index));
+            let snapshot = Snapshot::of(&evidence, target.request.overrides, seen)?;
             let path = store::accepted_path(&self.folder, target, &evidence.finding.signature.to_string());
             if evidence.is_private {
                 evidence.finding.notes.push(
                     "The snapshot holds the file's name, digest and offsets only; --keep-data stores its bytes.".into(),
                 );
             }
-            self.record(target, &mut evidence.finding, &path, &snapshot, &mut pending);
+            self.record(target, &mut evidence.finding, &path, &snapshot, Some(&mut pending));
             results.findings.push(evidence.finding);
+        }
+        for checked in checked.iter_mut() {
+            let mut owners = checked.row.failures.iter().filter_map(|tally| accepted.get(owner(&tally.class)?));
+            if owners.any(|accepted| accepted.snapshot.seen.is_current() && !accepted.snapshot.seen.pins(checked)) {
+                let note = "Matched by signature only, since it was accepted with another seed, sweep or written file.";
+                checked.row.notes.push(note.into());
+            }
         }
         pin::check(self, target, checked, results, &mut pending)?;
         self.remove_outdated(target, checked, &pending)
     }
 
-    /// Writes `snapshot` beside `accepted` unless the finding is known, and tells the finding what to type next.
+    /// Writes `snapshot` beside `accepted` if it is to be `pending`, and tells the finding what to type next.
     fn record(
         &self,
         target: &Target,
         finding: &mut Finding,
         accepted: &Path,
         snapshot: &Snapshot,
-        pending: &mut BTreeSet<PathBuf>,
+        pending: Option<&mut BTreeSet<PathBuf>>,
     ) {
-        let is_pending = finding.status != Status::Known;
+        let is_pending = pending.is_some();
         let path = if is_pending { store::pending_path(accepted) } else { accepted.into() };
         if is_pending && let Err(error) = store::write(&path, &snapshot.body()) {
             finding.notes.push(format!("The snapshot could not be written: {error}."));
@@ -153,7 +153,7 @@ impl Gate {
         }
         finding.snapshot = Some(path.to_string_lossy().into());
         let mut replay = format!("splitcheck replay {} {}", quoted(&path), target.arguments).trim_end().to_string();
-        for file in target.request.files.iter().filter(|_| snapshot.withholds()) {
+        for file in target.request.files.iter().filter(|_| snapshot.input.withholds()) {
             replay += &format!(" --file {}", quoted(file));
         }
         if target.arguments.contains("=...") {
@@ -162,7 +162,7 @@ impl Gate {
                 .push("To replay it, fill in each -D value. Reports leave them out, since one may be a secret.".into());
         }
         finding.commands.push(("replay".into(), replay));
-        if is_pending {
+        if let Some(pending) = pending {
             finding.commands.push(("accept".into(), self.accept_command()));
             pending.insert(path);
         }
@@ -182,12 +182,13 @@ impl Gate {
             .into_iter()
             .filter(|path| !pending.contains(path))
         {
-            let ran = |old: Snapshot| {
-                checked
-                    .iter()
-                    .any(|checked| case_label(&checked.row.case) == old.case && checked.row.reader == old.reader)
+            let is_same = |old: &Snapshot, each: &Checked| {
+                case_label(&each.row.case) == old.case && each.row.reader == old.reader
             };
-            if Snapshot::load(&path).is_ok_and(|old| old.seen.recipe == target.request.recipe() && ran(old)) {
+            let ran = |old: Snapshot| {
+                checked.iter().any(|each| is_same(&old, each) && (each.recipe.is_none() || old.seen.pins(each)))
+            };
+            if Snapshot::load(&path).is_ok_and(ran) {
                 std::fs::remove_file(&path).map_err(Error::at(&path))?;
             }
         }

@@ -1,11 +1,11 @@
 //! Pins: what a passing subject returns for a case and which range owns what, byte for byte.
 
 use super::{Gate, case_label, store};
-use crate::judge::{Cuts, Trial, describe};
+use crate::judge::{Judge, describe, observe};
 use crate::run::Checked;
 use crate::run::units::{Unit, units};
 use crate::sweep::{Origin, is_sampled};
-use crate::{Error, Pace, Plan, Range, Staged, Target};
+use crate::{Cuts, Error, Plan, Range, Staged, Target};
 use rayon::prelude::*;
 use splitcheck_oracles::text::{counted, slug};
 use splitcheck_oracles::{Difference, DifferenceKind, Digest, Injection, Results};
@@ -93,13 +93,17 @@ fn text_of(target: &Target, unit: &Unit) -> Result<String, Error> {
     let mut text = format!("pin version 1 of {}\n", slug(case_label(&loaded.case)));
     for reader in target.readers.iter().filter(|reader| unit.goes_to(reader, loaded.corpus)) {
         let mut rest = Vec::new();
-        let inputs = loaded.inputs.iter().enumerate().filter(|(index, input)| {
-            is_sampled(reader.pace, *index, loaded.inputs.len()) && (reader.understands)(input)
-        });
-        for (spelled, (index, input)) in inputs.enumerate() {
+        let mut inputs = Vec::new();
+        for (index, input) in loaded.inputs.iter().enumerate() {
+            inputs.extend(
+                (is_sampled(reader.pace(), index, loaded.inputs.len()) && reader.takes(input)?)
+                    .then_some((index, input)),
+            );
+        }
+        for (spelled, (index, input)) in inputs.into_iter().enumerate() {
             let staged = Staged::new(input.clone());
             let lines =
-                lines_of(&Trial::new(reader, &staged, target.request.overrides)?, loaded.origin == Origin::User)?;
+                lines_of(&Judge::new(reader, &staged, target.request.overrides)?, loaded.origin == Origin::User)?;
             if spelled < MAX_SPELLED_INPUTS {
                 text += &format!("\n{}", format!("input {} {}", index + 1, reader.reader_name).trim_end());
                 text += &format!("\n{lines}");
@@ -114,47 +118,49 @@ fn text_of(target: &Target, unit: &Unit) -> Result<String, Error> {
     Ok(text)
 }
 
-fn lines_of(trial: &Trial, is_users: bool) -> Result<String, Error> {
-    if trial.input().is_sparse() {
+fn lines_of(judge: &Judge, is_users: bool) -> Result<String, Error> {
+    if judge.input().is_sparse() {
         return Ok("  sparse\n".into());
-    } else if trial.refuses()? {
+    } else if judge.refusal()?.is_some() {
         return Ok("  refused\n".into());
     }
-    let (unsplit, length) = (trial.unsplit()?, trial.whole().end);
+    let (unsplit, length) = (judge.expected.unsplit()?, judge.decoded().whole().end);
     let ending = unsplit.failure.as_ref().map_or(String::new(), |failure| format!(", then {}", failure.anomaly));
     let mut text = format!(
         "  {} {:016x}{ending}\n",
         counted(unsplit.digest.count, "record"),
-        trial.to_store(&unsplit.digest, trial.rules_for(unsplit))?
+        judge.expected.to_store(&unsplit.digest, judge.expected.rules_for(unsplit))?
     );
-    if !trial.is_portable()? {
+    if !judge.expected.is_portable()? {
         text += "    They depend on the file's path, so only their number is pinned.\n";
-    } else if !is_users && trial.survey.facts.decoded_bytes <= MAX_SPELLED_BYTES && trial.rules.order {
-        let witness = describe(trial, &trial.observe(&Plan::Unsplit, Injection::default())?, None)?;
+    } else if !is_users && judge.decoded().facts.decoded_bytes <= MAX_SPELLED_BYTES && judge.expected.rules.order {
+        let witness = describe(judge, &observe(judge, &Plan::Unsplit, Injection::default())?, None)?;
         witness
             .reads
             .iter()
             .flat_map(|read| &read.records)
             .for_each(|stretch| text += &format!("    {}\n", stretch.text));
     }
-    let most = if trial.subject().pace <= Pace::Adapter && trial.survey.facts.decoded_bytes <= 4096 { 128 } else { 12 };
-    let bounds = trial.survey.landmarks.iter().step_by(trial.survey.landmarks.len() / 3 + 1).flat_map(|landmark| {
-        [landmark.bytes.start, landmark.bytes.start + 1, landmark.bytes.end, landmark.bytes.end + 1]
-    });
+    let most =
+        if judge.subject().pace().budget().is_quick && judge.decoded().facts.decoded_bytes <= 4096 { 128 } else { 12 };
+    let bounds =
+        judge.decoded().landmarks.iter().step_by(judge.decoded().landmarks.len() / 3 + 1).flat_map(|landmark| {
+            [landmark.bytes.start, landmark.bytes.start + 1, landmark.bytes.end, landmark.bytes.end + 1]
+        });
     let cuts: BTreeSet<_> = if length <= most {
         (1..length).collect()
     } else {
         bounds.chain([length / 2]).filter(|cut| (1..length).contains(cut)).collect()
     };
-    match trial.cuts()? {
+    match judge.fair()?.cuts {
         Cuts::Never => text += "  unsplittable\n",
-        Cuts::Own => {
+        Cuts::OwnSplits => {
             let sizes: Vec<_> = [1, 2, 3]
                 .into_iter()
                 .filter(|_| length <= 256)
                 .chain([7, 3, 2].map(|parts| length.div_ceil(parts).max(1)))
                 .collect();
-            for (size, reading) in sizes.iter().zip(trial.runner.read_sizes(&sizes, Injection::default())?) {
+            for (size, reading) in sizes.iter().zip(judge.runner.read_sizes(&sizes, Injection::default())?) {
                 text += &format!(
                     "  size {size} gives {}, owning {:016x}\n",
                     counted(reading.splits as u64, "split"),
@@ -165,8 +171,8 @@ fn lines_of(trial: &Trial, is_users: bool) -> Result<String, Error> {
         Cuts::Anywhere => {
             let mut previous = None;
             for cut in cuts {
-                let range = Range::new(trial.window(cut).start, cut);
-                let owned = (range.start, trial.read_window(range, false)?.digest.count);
+                let range = Range::new(judge.decoded().window(cut).start, cut);
+                let owned = (range.start, judge.runner.read_range(range, &judge.runner.sink(None))?.digest.count);
                 if previous.replace(owned) != Some(owned) {
                     text += &format!("  {range} owns {}\n", owned.1);
                 }

@@ -1,11 +1,11 @@
 //! How an accepted snapshot stands today: known, changed or fixed.
 
-use super::snapshot::{Output, Seen};
-use super::{Gate, Replayed, Snapshot, case_label};
+use super::seen::Seen;
+use super::snapshot::Output;
+use super::{Gate, Replayed, Snapshot};
 use crate::run::{Checked, bare_finding};
 use crate::{Anomaly, Error, Target};
-use splitcheck_oracles::{Class, Finding, Signature, Status, Witness};
-use std::collections::BTreeSet;
+use splitcheck_oracles::{Class, Finding, Outcome, Signature, Status, Witness};
 use std::path::PathBuf;
 
 const MAX_CHANGES_TOLD: usize = 4;
@@ -24,19 +24,20 @@ impl Accepted {
         &self.snapshot.signature
     }
 
-    /// Whether it says exactly how this row should fail, if at all.
-    pub(super) fn has_digest_for(&self, target: &Target, checked: &Checked) -> bool {
-        let Seen { recipe, cases } = &self.snapshot.seen;
-        // A subject's writer may make other bytes in each run, as with a random sync marker.
-        let is_same_input = checked.written_digest.is_none() || cases.contains_key(&row_label(checked));
-        checked.is_standing && *recipe == target.request.recipe() && is_same_input
+    /// Whether it excuses failures, as opposed to guarding against their return.
+    pub fn is_open(&self) -> bool {
+        !self.snapshot.fixed
     }
 
     /// As it replays today, or else as far as the snapshot tells.
     fn finding(&self, target: &Target) -> Finding {
-        let Snapshot { summary, cut, case, signature, .. } = &self.snapshot;
-        let (summary, input_bytes) = (summary.clone(), self.snapshot.input_bytes());
-        let unseen = Witness { summary, input_bytes, split_size: cut.split_size, ..Witness::default() };
+        let Snapshot { summary, cut, case, signature, input, .. } = &self.snapshot;
+        let unseen = Witness {
+            summary: summary.clone(),
+            input_bytes: input.bytes(),
+            split_size: cut.split_size,
+            ..Witness::default()
+        };
         match &self.replayed {
             Some(replayed) => replayed.finding.clone(),
             None => bare_finding(&target.readers[self.reader], case, signature, unseen),
@@ -45,29 +46,42 @@ impl Accepted {
 
     /// The finding as it was accepted, for a run that ended too early to say more.
     pub fn still_failing(self) -> Option<Finding> {
-        self.replayed
-            .filter(|replayed| replayed.fails && !self.snapshot.fixed)
-            .map(|replayed| Finding { status: Status::Known, ..replayed.finding })
+        let failing = self.replayed.filter(|replayed| replayed.fails() && !self.snapshot.fixed);
+        failing.map(|replayed| Finding { status: Status::Known, ..replayed.finding })
     }
-}
 
-fn row_label(checked: &Checked) -> String {
-    let bytes = checked.written_digest.map_or(String::new(), |digest| format!("#{digest:016x}"));
-    format!("{}{bytes} {}", case_label(&checked.row.case), checked.row.reader).trim_end().into()
-}
-
-/// The standing rows in which failures that `owns` picks occur, each with their digest.
-pub(super) fn seen_now(target: &Target, checked: &[Checked], owns: &dyn Fn(&Class) -> bool) -> Seen {
-    let mut digests = std::collections::BTreeMap::<_, u64>::new();
-    for checked in checked.iter().filter(|checked| checked.is_standing) {
-        for tally in checked.row.failures.iter().filter(|tally| owns(&tally.class) && tally.digest != 0) {
-            let sum = digests.entry(row_label(checked)).or_default();
-            *sum = sum.wrapping_add(tally.digest);
+    /// Its status and the reason, or `None` if it is an accepted fix that holds. `recurs` says whether
+    /// the run had failures of its signature, and `changes` how they differ from those accepted.
+    fn status(&self, recurs: bool, changes: &[String]) -> Option<(Status, String)> {
+        let (snapshot, replayed) = (&self.snapshot, self.replayed.as_ref());
+        let unseen = if recurs || (changes.is_empty() && !snapshot.fixed) { Outcome::Fails } else { Outcome::Holds };
+        let outcome = replayed.map_or(unseen, |replayed| replayed.outcome);
+        let is_alike = replayed.is_none_or(|replayed| !replayed.is_first && replayed.output == snapshot.output.digest);
+        let changed =
+            || (Status::Changed, format!("It {}.", changes[..changes.len().min(MAX_CHANGES_TOLD)].join("; ")));
+        let say = |status, reason: &str| Some((status, reason.to_string()));
+        match (outcome, recurs) {
+            _ if snapshot.signature.anomaly == Anomaly::Unstable && !changes.is_empty() => Some(changed()),
+            // Its absence from one run may be luck, and a gate must not fail by luck.
+            (Outcome::Holds, false) if snapshot.signature.anomaly == Anomaly::Unstable => say(
+                Status::Known,
+                "It did not show in this run, which may be luck. Delete its snapshot once it is fixed.",
+            ),
+            _ if snapshot.signature.anomaly == Anomaly::Unstable => say(Status::Known, ""),
+            (Outcome::Holds | Outcome::Unchecked, false) if snapshot.fixed => None,
+            _ if snapshot.fixed => say(Status::Changed, "This was fixed, and is back."),
+            (Outcome::Holds, false) => say(
+                Status::Fixed,
+                "This accepted failure no longer occurs. Accepting that keeps it as a regression case.",
+            ),
+            (Outcome::Unchecked, _) => {
+                say(Status::Changed, "The accepted witness can no longer be checked, which is no fix.")
+            }
+            (Outcome::Fails, _) if is_alike && changes.is_empty() => say(Status::Known, ""),
+            (Outcome::Fails, _) if is_alike => Some(changed()),
+            _ => say(Status::Changed, "The accepted witness no longer fails in the same way."),
         }
     }
-    let recipe =
-        if checked.iter().any(|checked| checked.is_standing) { target.request.recipe() } else { String::new() };
-    Seen { recipe, cases: digests.into_iter().map(|(label, digest)| (label, format!("{digest:016x}"))).collect() }
 }
 
 impl Gate {
@@ -76,88 +90,62 @@ impl Gate {
     pub(super) fn review(
         &self,
         target: &Target,
-        checked: &[Checked],
+        rows: &[&Checked],
         accepted: &Accepted,
         owns: &dyn Fn(&Class) -> bool,
     ) -> Result<Option<(Finding, Option<Snapshot>)>, Error> {
         let Accepted { snapshot, replayed, .. } = accepted;
-        let ran: Vec<_> = checked.iter().filter(|each| each.is_standing && each.row.counts.inputs > 0).collect();
-        let mut seen = seen_now(target, checked, owns);
-        let has_changed = |each: &Checked| {
-            let label = row_label(each);
-            accepted.has_digest_for(target, each) && seen.cases.get(&label) != snapshot.seen.cases.get(&label)
-        };
-        let changed: Vec<_> = ran.iter().copied().filter(|each| has_changed(each)).collect();
-        let example = (changed.iter().copied().chain(checked))
-            .find_map(|each| each.examples.iter().find(|example| owns(&example.fault.tally.class)));
-        let witness_fails = replayed
-            .as_ref()
-            .map_or(example.is_some() || (changed.is_empty() && !snapshot.fixed), |replayed| replayed.fails);
-        let witness_holds =
-            witness_fails && replayed.as_ref().is_none_or(|replayed| replayed.output == snapshot.output.digest);
+        let ran: Vec<_> = rows.iter().copied().filter(|each| each.row.counts.inputs > 0).collect();
+        let mut seen = Seen::of(rows, owns);
+        let (changed, mut changes): (Vec<_>, Vec<_>) =
+            ran.iter().filter_map(|each| Some((*each, snapshot.seen.change_in(&seen, each)?))).unzip();
+        changes.dedup();
+        if snapshot.signature.anomaly == Anomaly::Unstable {
+            changes = Vec::from_iter(snapshot.seen.unstable_growth(&seen));
+        }
+        let mut examples = changed.iter().chain(rows).flat_map(|each| &each.examples);
+        let example = examples.find(|example| owns(&example.fault.tally.class));
+        let Some((status, reason)) = accepted.status(example.is_some(), &changes) else { return Ok(None) };
+        if status != Status::Fixed {
+            seen.carry_over(&snapshot.seen, &ran);
+        }
         let mut finding = accepted.finding(target);
-        let (status, note) = match (snapshot.fixed, witness_fails || example.is_some()) {
-            // Its absence from one run may be luck, and a gate must not fail by luck.
-            (_, fails) if snapshot.signature.anomaly == Anomaly::Unstable => {
-                let note = "It did not show in this run, which may be luck. Delete its snapshot once it is fixed.";
-                finding.notes.extend((!fails).then(|| note.into()));
-                finding.witness.summary = snapshot.summary.clone();
-                return Ok(Some((Finding { status: Status::Known, anomaly: Anomaly::Unstable, ..finding }, None)));
-            }
-            (true, false) => return Ok(None),
-            (false, true) if witness_holds && changed.is_empty() => {
-                return Ok(Some((Finding { status: Status::Known, ..finding }, None)));
-            }
-            (false, false) => (
-                Status::Fixed,
-                "This accepted failure no longer occurs. Accepting that keeps it as a regression case.".to_string(),
-            ),
-            (true, true) => (Status::Changed, "This was fixed, and is back.".into()),
-            (false, true) if !witness_holds => {
-                (Status::Changed, "The accepted witness no longer fails in the same way.".into())
-            }
-            (false, true) => (Status::Changed, changes(&changed, &snapshot.seen, &seen)),
-        };
-        if seen.recipe.is_empty() || seen.recipe == snapshot.seen.recipe {
-            let ran: BTreeSet<_> = ran.into_iter().map(row_label).collect();
-            let not_run = snapshot.seen.cases.clone().into_iter().filter(|(label, _)| !ran.contains(label));
-            seen.cases.extend(not_run.filter(|_| status != Status::Fixed));
-            seen.recipe = snapshot.seen.recipe.clone();
+        if snapshot.signature.anomaly == Anomaly::Unstable {
+            (finding.anomaly, finding.witness.summary) = (Anomaly::Unstable, snapshot.summary.clone());
         }
         // A regression case that fails again is the smallest witness already.
-        let is_back = snapshot.fixed && replayed.as_ref().is_some_and(|replayed| replayed.fails);
-        let evidence = match example.filter(|_| !is_back) {
+        let is_back = snapshot.fixed && replayed.as_ref().is_some_and(Replayed::fails);
+        let evidence = match example.filter(|_| status != Status::Known && !is_back) {
             Some(example) => {
                 let shrunk = example.shrunk(target, &snapshot.signature)?;
                 example.confirmed(target, &snapshot.signature, shrunk, self.keep_data)?
             }
             None => None,
         };
-        let (mut finding, update) = match evidence {
-            Some(evidence) => (evidence.finding.clone(), Snapshot::of(&evidence, target.request.overrides, seen)?),
-            None => {
-                let output = replayed.as_ref().map_or(snapshot.output.clone(), |replayed| {
-                    Output::of(&replayed.finding.witness, replayed.output, snapshot.withholds())
-                });
-                (finding, Snapshot { fixed: status == Status::Fixed, output, seen, ..snapshot.clone() })
+        let update = match evidence {
+            Some(evidence) => {
+                finding = evidence.finding.clone();
+                Some(Snapshot::of(&evidence, target.request.overrides, seen)?)
             }
+            None if status == Status::Known => {
+                (!snapshot.seen.is_current()).then(|| Snapshot { seen, ..snapshot.clone() })
+            }
+            None => Some(as_replayed(snapshot, replayed.as_ref(), status, seen)),
         };
-        finding.notes.insert(0, note);
-        Ok(Some((Finding { status, ..finding }, Some(update))))
+        finding.notes.splice(..0, (!reason.is_empty()).then_some(reason));
+        Ok(Some((Finding { status, ..finding }, update)))
     }
 }
 
-/// How the first few of the `changed` rows differ from what was accepted.
-fn changes(changed: &[&Checked], accepted: &Seen, now: &Seen) -> String {
-    let tell = |each: &&Checked| {
-        let (label, case) = (row_label(each), case_label(&each.row.case));
-        match (accepted.cases.contains_key(&label), now.cases.contains_key(&label)) {
-            (false, _) => format!("now also fails in {case}"),
-            (_, false) => format!("no longer fails in {case}"),
-            _ => format!("fails in other plans or with other output in {case}"),
+/// The snapshot with what its witness does today. One that no longer fails becomes a regression case.
+fn as_replayed(snapshot: &Snapshot, replayed: Option<&Replayed>, status: Status, seen: Seen) -> Snapshot {
+    let fixed = replayed.map_or(status == Status::Fixed, |replayed| !replayed.fails());
+    let mut update = Snapshot { fixed, seen, ..snapshot.clone() };
+    if let Some(replayed) = replayed {
+        if let Some(first) = update.first.take_if(|_| replayed.is_first) {
+            (update.input, update.cut) = (first.input, first.cut);
         }
-    };
-    let mut told: Vec<_> = changed.iter().map(tell).collect();
-    told.dedup();
-    format!("It {}.", told[..told.len().min(MAX_CHANGES_TOLD)].join("; "))
+        update.output = Output::of(&replayed.finding.witness, replayed.output, update.input.withholds());
+    }
+    update
 }

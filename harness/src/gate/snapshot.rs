@@ -1,19 +1,22 @@
 //! The snapshot file: an insta header, then TOML that replays with no generator.
 
+use super::seen::Seen;
 use super::store;
 use super::stored_file::StoredFile;
-use crate::run::Evidence;
-use crate::shrink::Specimen;
+use crate::budgets::MAX_FIRST_WITNESS_BYTES;
+use crate::run::{Confirmed, Evidence};
+use crate::shrink::Counterexample;
 use crate::{Error, Input, Overrides, Plan};
 use serde::{Deserialize, Serialize};
 use splitcheck_corpora::{Content, File, Format, options};
 use splitcheck_oracles::text::{escape, hex_word};
 use splitcheck_oracles::{Injection, Mark, Options, Signature, Stretch, Witness};
-use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
+/// What stands in place of an empty list of records.
+const NOTHING: &str = "nothing";
 
 /// One finding, as it is kept.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +36,19 @@ pub struct Snapshot {
     pub(crate) cut: Cut,
     pub(crate) output: Output,
     pub(crate) seen: Seen,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) first: Option<First>,
+}
+
+/// The witness as it was first seen, before shrinking.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct First {
+    /// A digest of what each range of the plan returned.
+    #[serde(with = "hex_word")]
+    pub output: u64,
+    pub input: StoredInput,
+    pub cut: Cut,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,15 +81,6 @@ pub(crate) struct Output {
     reads: Vec<String>,
 }
 
-/// For each case at the default seed, a digest of its failing plans and their output.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Seen {
-    /// How those cases were swept. Empty if none was.
-    pub recipe: String,
-    pub cases: BTreeMap<String, String>,
-}
-
 fn is_default(rules: &Overrides) -> bool {
     *rules == Overrides::default()
 }
@@ -91,7 +98,7 @@ impl Output {
         };
         let list = |stretches: &[Stretch]| {
             if stretches.is_empty() {
-                "nothing".into()
+                NOTHING.into()
             } else {
                 stretches.iter().map(stretch).collect::<Vec<_>>().join(", ")
             }
@@ -108,10 +115,16 @@ impl Output {
 
 impl Snapshot {
     pub(crate) fn of(evidence: &Evidence, rules: Overrides, seen: Seen) -> Result<Self, Error> {
-        let Evidence { finding, stored, is_private, .. } = evidence;
-        let Specimen { input, plan, injection, .. } = &stored.specimen;
-        let files =
-            input.files.iter().map(|file| StoredFile::of(file, *is_private).map_err(Error::at(file.name.as_ref())));
+        let Evidence { finding, stored, is_private, is_users, .. } = evidence;
+        let cut = |Confirmed { counterexample, witness, .. }: &Confirmed| {
+            let Counterexample { plan, injection, .. } = counterexample;
+            Cut { split_size: witness.split_size, plan: plan.clone(), injection: *injection, rules }
+        };
+        let is_kept = |first: &&Confirmed| *is_users || first.witness.input_bytes <= MAX_FIRST_WITNESS_BYTES;
+        let first = evidence.first.as_ref().filter(is_kept).map(|first| {
+            let input = StoredInput::of(&first.counterexample.input, *is_users);
+            input.map(|input| First { output: first.output, input, cut: cut(first) })
+        });
         Ok(Self {
             version: VERSION,
             subject: finding.subject.clone(),
@@ -121,14 +134,11 @@ impl Snapshot {
             fixed: false,
             summary: stored.witness.summary.clone(),
             signature: finding.signature.clone(),
-            input: StoredInput {
-                format: input.format,
-                options: options::shareable(&input.options),
-                files: files.collect::<Result<_, _>>()?,
-            },
-            cut: Cut { split_size: stored.witness.split_size, plan: plan.clone(), injection: *injection, rules },
+            input: StoredInput::of(&stored.counterexample.input, *is_private)?,
+            cut: cut(stored),
             output: Output::of(&stored.witness, stored.output, *is_private),
             seen,
+            first: first.transpose()?,
         })
     }
 
@@ -156,35 +166,8 @@ impl Snapshot {
             ));
         }
         let snapshot: Self = toml::from_str(body).map_err(explain)?;
-        snapshot.validate().map(|()| snapshot)
-    }
-
-    fn validate(&self) -> Result<(), String> {
-        let StoredInput { files, options, .. } = &self.input;
-        let contents = files.iter().map(StoredFile::content).collect::<Result<Vec<_>, _>>()?;
-        let length = contents.first().ok_or("the snapshot has no file")?.as_ref().map_or(files[0].length, Content::len);
-        if let Some(key) = options.keys().find(|key| !options::shareable(options).contains_key(*key)) {
-            return Err(format!("a snapshot may not set the option {key:?}; pass it with -D"));
-        }
-        let Injection { short_reads, buffer } = self.cut.injection;
-        let fits = match &self.cut.plan {
-            Plan::Bounds(bounds) => {
-                files.len() == 1
-                    && bounds.len() >= 2
-                    && bounds.is_sorted_by(|a, b| a < b)
-                    && bounds[bounds.len() - 1] <= length
-            }
-            _ if files.iter().any(|file| !file.islands.is_empty()) => false,
-            Plan::Size(size) => *size > 0,
-            Plan::Unsplit | Plan::Handover { .. } => true,
-        };
-        if !fits
-            || self.cut.split_size == Some(0)
-            || [short_reads, buffer].iter().flatten().any(|size| !(1..=1 << 20).contains(size))
-        {
-            return Err("the snapshot's plan does not fit its file".into());
-        }
-        Ok(())
+        snapshot.first.iter().try_for_each(|first| first.input.validate(&first.cut))?;
+        snapshot.input.validate(&snapshot.cut).map(|()| snapshot)
     }
 
     /// Which of the subject's readers it was made with.
@@ -196,25 +179,70 @@ impl Snapshot {
         toml::to_string_pretty(self).expect("a snapshot is plain data")
     }
 
-    /// Whether it lacks the bytes of a user's file.
-    pub(super) fn withholds(&self) -> bool {
-        self.input.files.iter().any(|file| file.bytes.is_none())
+    /// Whether the witness had records to return, for the reader that it was made with.
+    pub(super) fn expects_records(&self) -> bool {
+        self.output.expected != NOTHING
+    }
+}
+
+impl StoredInput {
+    fn of(input: &Input, is_private: bool) -> Result<Self, Error> {
+        let files =
+            input.files.iter().map(|file| StoredFile::of(file, is_private).map_err(Error::at(file.name.as_ref())));
+        Ok(Self {
+            format: input.format,
+            options: options::shareable(&input.options),
+            files: files.collect::<Result<_, _>>()?,
+        })
     }
 
-    pub(super) fn input_bytes(&self) -> u64 {
-        self.input.files.iter().map(|file| file.length).sum()
+    fn validate(&self, cut: &Cut) -> Result<(), String> {
+        let Self { files, options, .. } = self;
+        let contents = files.iter().map(StoredFile::content).collect::<Result<Vec<_>, _>>()?;
+        let length = contents.first().ok_or("the snapshot has no file")?.as_ref().map_or(files[0].length, Content::len);
+        if let Some(key) = options.keys().find(|key| !options::shareable(options).contains_key(*key)) {
+            return Err(format!("a snapshot may not set the option {key:?}; pass it with -D"));
+        }
+        let Injection { short_reads, buffer } = cut.injection;
+        let fits = match &cut.plan {
+            Plan::Bounds(bounds) => {
+                files.len() == 1
+                    && bounds.len() >= 2
+                    && bounds.is_sorted_by(|a, b| a < b)
+                    && bounds[bounds.len() - 1] <= length
+            }
+            _ if files.iter().any(|file| !file.islands.is_empty()) => false,
+            Plan::Size(size) => *size > 0,
+            Plan::Unsplit | Plan::Handover { .. } => true,
+        };
+        if !fits
+            || cut.split_size == Some(0)
+            || [short_reads, buffer].iter().flatten().any(|size| !(1..=1 << 20).contains(size))
+        {
+            return Err("the snapshot's plan does not fit its file".into());
+        }
+        Ok(())
+    }
+
+    /// Whether it lacks the bytes of a user's file.
+    pub(super) fn withholds(&self) -> bool {
+        self.files.iter().any(|file| file.bytes.is_none())
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.files.iter().map(|file| file.length).sum()
     }
 
     /// The input, unless it withholds a file that is not among `users_files`, or in such a folder.
-    pub(super) fn input(&self, users_files: &[PathBuf]) -> Result<Option<Input>, Error> {
+    pub(super) fn load(&self, users_files: &[PathBuf]) -> Result<Option<Input>, Error> {
         let mut files = Vec::new();
-        for stored in &self.input.files {
+        for stored in &self.files {
             let kept = stored.content().map_err(Error::Setup)?;
             let Some(content) = kept.map_or_else(|| stored.find(users_files), |kept| Ok(Some(kept)))? else {
                 return Ok(None);
             };
             files.push(File { name: stored.name.clone(), content });
         }
-        Ok(Some(Input { options: self.input.options.clone(), ..Input::of_files(self.input.format, files) }))
+        Ok(Some(Input { options: self.options.clone(), ..Input::of_files(self.format, files) }))
     }
 }

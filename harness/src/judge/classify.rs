@@ -1,23 +1,22 @@
 //! Sorts one input's failing plans into classes: which cuts are to blame, and for what.
 
 use super::fairness::plain_bounds;
-use super::survey::landmarks_near;
-use super::{Cuts, Failed, Trial};
-use crate::{Anomaly, Error, Plan};
+use super::{Judge, WrongPlan, observe};
+use crate::budgets::MAX_TRACED;
+use crate::{Anomaly, Cuts, Error, Input, Plan, Staged};
 use splitcheck_corpora::options;
 use splitcheck_oracles::{
-    Class, Injection, Landmark, LandmarkKind, Options, Place, SHORT_READS, SMALL_BUFFER, Site, Tally, UNTRACED, sites,
+    Class, Injection, Landmark, LandmarkKind, Options, Place, SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Site, Tally,
+    UNTRACED, sites,
 };
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-
-/// How many failing split sizes of one input are traced to their cuts by further reads.
-const MAX_TRACED: usize = 8;
 
 /// A class, its tally, and its plainest example.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
     pub tally: Tally,
+    /// The input that the plan cuts, if that is a padded copy of the one swept.
+    pub padded: Option<Input>,
     pub plan: Plan,
     pub injection: Injection,
     /// The cuts to blame, and the split sizes that fail.
@@ -39,7 +38,7 @@ pub(crate) fn unstable() -> Class {
 }
 
 /// `defines` are the user's options, which are part of the subject and so of no signature.
-pub(crate) fn classify(trial: &Trial, mut failed: Vec<Failed>, defines: &Options) -> Result<Vec<Fault>, Error> {
+pub(crate) fn classify(judge: &Judge, mut failed: Vec<WrongPlan>, defines: &Options) -> Result<Vec<Fault>, Error> {
     if failed.is_empty() {
         return Ok(Vec::new());
     }
@@ -51,7 +50,7 @@ pub(crate) fn classify(trial: &Trial, mut failed: Vec<Failed>, defines: &Options
         Plan::Handover { .. } => (each.injection, 3, 0),
     });
     let mut sorter =
-        Sorter { trial, defines, faults: Vec::new(), by_look: BTreeMap::new(), blamed: BTreeMap::new(), traced: 0 };
+        Sorter { judge, defines, faults: Vec::new(), by_symptoms: BTreeMap::new(), blamed: BTreeMap::new(), traced: 0 };
     for group in failed.chunk_by(|a, b| a.injection == b.injection) {
         sorter.blamed.clear();
         let (simple, rest) = group.split_at(group.partition_point(|each| {
@@ -63,24 +62,28 @@ pub(crate) fn classify(trial: &Trial, mut failed: Vec<Failed>, defines: &Options
     Ok(sorter.faults)
 }
 
-/// What digests tell of a failure. One of each look is read again to learn its exact anomaly.
-type Look = (Injection, Anomaly, Option<String>, u8, BTreeSet<Site>, [bool; 2]);
+/// What digests tell of a failure. Of the plans that share these, one is read again to learn the exact anomaly.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Symptoms {
+    injection: Injection,
+    class: Class,
+}
 
 struct Sorter<'a> {
-    trial: &'a Trial<'a>,
+    judge: &'a Judge<'a>,
     defines: &'a Options,
     faults: Vec<Fault>,
-    by_look: BTreeMap<Look, usize>,
+    by_symptoms: BTreeMap<Symptoms, usize>,
     /// Cuts, alone or in pairs, that are known to fail, and the index of their fault.
     blamed: BTreeMap<Vec<u64>, usize>,
     traced: usize,
 }
 
 impl Sorter<'_> {
-    fn sort_simple(&mut self, failed: &[Failed]) -> Result<(), Error> {
-        let landmarks = self.trial.landmarks_at(failed.iter().flat_map(|each| each.plan.cuts()).copied())?;
+    fn sort_simple(&mut self, failed: &[WrongPlan]) -> Result<(), Error> {
+        let landmarks = self.judge.decoded().landmarks_at(failed.iter().flat_map(|each| each.plan.cuts()).copied())?;
         let sites_of =
-            |each: &Failed| each.plan.cuts().iter().flat_map(|cut| sites(&landmarks, *cut)).collect::<BTreeSet<_>>();
+            |each: &WrongPlan| each.plan.cuts().iter().flat_map(|cut| sites(&landmarks, *cut)).collect::<BTreeSet<_>>();
         let (mut singles, others): (Vec<_>, Vec<_>) = failed.iter().partition(|each| each.plan.cuts().len() == 1);
         for whole in others.iter().filter(|each| each.plan.cuts().is_empty()) {
             let fault = self.fault_for(whole, 0, BTreeSet::new())?;
@@ -117,12 +120,12 @@ impl Sorter<'_> {
     }
 
     /// A plan of many cuts is put down to one or two of them, where the subject allows that.
-    fn sort_complex(&mut self, failed: &Failed) -> Result<(), Error> {
+    fn sort_complex(&mut self, failed: &WrongPlan) -> Result<(), Error> {
         let bounds = match &failed.plan {
             Plan::Bounds(bounds) => Some(bounds.clone()),
-            Plan::Size(size) if self.trial.cuts()? == Cuts::Anywhere && !is_costly(failed.symptom) => {
-                let splits = self.trial.runner.splits(&[*size])?.pop().and_then(Result::ok);
-                splits.and_then(|splits| plain_bounds(&splits, self.trial.whole().end))
+            Plan::Size(size) if self.judge.fair()?.cuts == Cuts::Anywhere && !is_costly(failed.symptom) => {
+                let splits = self.judge.runner.splits_of(&Plan::Size(*size))?.ok();
+                splits.and_then(|splits| plain_bounds(&splits, self.judge.decoded().whole().end))
             }
             _ => None,
         };
@@ -138,9 +141,9 @@ impl Sorter<'_> {
                 fault = explained.first().copied();
             } else {
                 fault = self
-                    .by_look
+                    .by_symptoms
                     .iter()
-                    .find(|(look, _)| (look.0, look.1) == (failed.injection, failed.symptom))
+                    .find(|(seen, _)| (seen.injection, seen.class.anomaly) == (failed.injection, failed.symptom))
                     .map(|(_, fault)| *fault);
             }
         }
@@ -151,9 +154,9 @@ impl Sorter<'_> {
 
     /// Halves a failing plan while one half, read in pieces, differs from that half read whole.
     /// Then tries the cuts that are left, alone and in pairs.
-    fn trace(&self, mut bounds: &[u64], injection: Injection) -> Result<Vec<Failed>, Error> {
+    fn trace(&self, mut bounds: &[u64], injection: Injection) -> Result<Vec<WrongPlan>, Error> {
         let fails = |bounds: &[u64]| {
-            Ok::<_, Error>(!self.trial.failures(&[Plan::Bounds(bounds.to_vec())], injection)?.is_empty())
+            Ok::<_, Error>(!self.judge.run(vec![Plan::Bounds(bounds.to_vec())], injection)?.wrong().is_empty())
         };
         while bounds.len() > 3 {
             let middle = bounds.len() / 2;
@@ -164,15 +167,16 @@ impl Sorter<'_> {
             };
         }
         let left = [bounds[0], bounds[bounds.len() / 2], bounds[bounds.len() - 1]];
-        let probes: Vec<_> = left.windows(1).chain(left.windows(2)).filter_map(|cuts| self.trial.probe(cuts)).collect();
-        self.trial.failures(&probes, injection)
+        let (fair, decoded) = (self.judge.fair()?, self.judge.decoded());
+        let probes = left.windows(1).chain(left.windows(2)).filter_map(|cuts| fair.plan(decoded, cuts));
+        Ok(self.judge.run(probes.collect(), injection)?.wrong())
     }
 
-    fn count(&mut self, index: usize, failed: &Failed, blamed: &[u64]) {
+    fn count(&mut self, index: usize, failed: &WrongPlan, blamed: &[u64]) {
         let fault = &mut self.faults[index];
         fault.tally.plans += 1;
-        // Where a sweep stops after such a failure, the plans that it reached are not repeatable.
-        if !is_costly(fault.tally.class.anomaly) {
+        // Which plans an unstable reader spoils is luck.
+        if fault.tally.class.anomaly != Anomaly::Unstable {
             fault.tally.digest = fault.tally.digest.wrapping_add(failed.output);
         }
         if let Plan::Size(size) = failed.plan {
@@ -184,66 +188,63 @@ impl Sorter<'_> {
         }
     }
 
-    fn fault_for(&mut self, failed: &Failed, cuts: u8, sites: BTreeSet<Site>) -> Result<usize, Error> {
+    fn fault_for(&mut self, failed: &WrongPlan, cuts: u8, sites: BTreeSet<Site>) -> Result<usize, Error> {
         // Which ranges throw or hang says little about where the cause lies.
         let (cuts, sites) = if is_costly(failed.symptom) || failed.symptom == Anomaly::Error {
             (cuts.min(1), BTreeSet::new())
         } else {
             (cuts, sites)
         };
-        let handover = matches!(failed.plan, Plan::Handover { .. });
-        let family = self.trial.input().family();
-        let first = self.trial.survey.landmarks.iter().find(|landmark| landmark.kind == family);
+        let family = self.judge.input().family();
+        let first = self.judge.decoded().landmarks.iter().find(|landmark| landmark.kind == family);
         let on_first = |cut: &u64| first.is_some_and(|first| first.place_of(*cut) != Place::Away);
         let at_first_landmark = cuts == 1 && !sites.is_empty() && failed.plan.cuts().iter().all(on_first);
-        let look = (
-            failed.injection,
-            failed.symptom,
-            failed.exception.clone(),
-            cuts,
-            sites.clone(),
-            [handover, at_first_landmark],
-        );
-        if let Some(index) = self.by_look.get(&look) {
+        let (needs, exception) = (self.needs(failed)?, failed.exception.clone());
+        let class = Class { anomaly: failed.symptom, cuts, family, sites, at_first_landmark, needs, exception };
+        let symptoms = Symptoms { injection: failed.injection, class };
+        if let Some(index) = self.by_symptoms.get(&symptoms) {
             return Ok(*index);
         }
-        let exact = if is_costly(failed.symptom) {
-            Some(failed.symptom)
-        } else {
-            self.trial.observe(&failed.plan, failed.injection)?.anomaly
+        let exact = match &failed.padded {
+            _ if is_costly(failed.symptom) => Some(failed.symptom),
+            Some((input, plan)) => {
+                let staged = Staged::new(input.clone());
+                observe(
+                    &Judge::new(self.judge.subject(), &staged, self.judge.expected.overrides)?,
+                    plan,
+                    failed.injection,
+                )?
+                .anomaly
+            }
+            None => observe(self.judge, &failed.plan, failed.injection)?.anomaly,
         };
         let class = match exact {
             None | Some(Anomaly::Unstable) => unstable(),
-            Some(anomaly) => Class {
-                anomaly,
-                cuts,
-                family,
-                sites,
-                at_first_landmark,
-                needs: self.needs(failed),
-                exception: failed.exception.clone(),
-            },
+            Some(anomaly) => Class { anomaly, ..symptoms.class.clone() },
         };
         let index = self.faults.iter().position(|fault| fault.tally.class == class).unwrap_or_else(|| {
             let tally = Tally { class, plans: 0, digest: 0 };
+            let (padded, plan) = failed.padded.clone().unzip();
             self.faults.push(Fault {
                 tally,
-                plan: failed.plan.clone(),
+                padded,
+                plan: plan.unwrap_or_else(|| failed.plan.clone()),
                 injection: failed.injection,
                 cuts: Vec::new(),
                 sizes: Vec::new(),
             });
             self.faults.len() - 1
         });
-        self.by_look.insert(look, index);
+        self.by_symptoms.insert(symptoms, index);
         Ok(index)
     }
 
-    fn needs(&self, failed: &Failed) -> BTreeSet<String> {
-        let set = &self.trial.input().options;
+    fn needs(&self, failed: &WrongPlan) -> Result<BTreeSet<String>, Error> {
+        let set = &self.judge.input().options;
         let conditions = [
             (SHORT_READS, failed.injection.short_reads.is_some()),
             (SMALL_BUFFER, failed.injection.buffer.is_some()),
+            (SHORT_SIZE, self.judge.subject().whole_jobs && self.judge.expected.is_short_size(&failed.plan)?),
             ("handover", matches!(failed.plan, Plan::Handover { .. })),
             (
                 "self-overlap",
@@ -251,21 +252,21 @@ impl Sorter<'_> {
             ),
         ];
         let conditions = conditions.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name.to_string());
-        set.keys().filter(|key| !self.defines.contains_key(*key)).cloned().chain(conditions).collect()
+        Ok(set.keys().filter(|key| !self.defines.contains_key(*key)).cloned().chain(conditions).collect())
     }
 }
 
 /// For each failing pair of cuts, the landmarks that it touches and cannot do without. If one of
 /// its cuts fails alike with another partner, what only the first partner touched is not to blame.
-fn sites_that_matter(pairs: &[&Failed], landmarks: &[Landmark]) -> Vec<BTreeSet<Site>> {
+fn sites_that_matter(pairs: &[&WrongPlan], landmarks: &[Landmark]) -> Vec<BTreeSet<Site>> {
     let mut of_every_partner = BTreeMap::<_, BTreeSet<Site>>::new();
-    let with_cut = |pair: &Failed, side: usize| (pair.symptom, side, pair.plan.cuts()[side]);
+    let with_cut = |pair: &WrongPlan, side: usize| (pair.symptom, side, pair.plan.cuts()[side]);
     for (pair, side) in pairs.iter().flat_map(|pair| [(pair, 0), (pair, 1)]) {
         let touched: BTreeSet<_> = sites(landmarks, pair.plan.cuts()[1 - side]).collect();
         let common = of_every_partner.entry(with_cut(pair, side)).or_insert_with(|| touched.clone());
         common.retain(|site| touched.contains(site));
     }
-    let needed = |pair: &&Failed| {
+    let needed = |pair: &&WrongPlan| {
         let needed = &of_every_partner[&with_cut(pair, 0)] | &of_every_partner[&with_cut(pair, 1)];
         let touched = pair.plan.cuts().iter().flat_map(|cut| sites(landmarks, *cut));
         if needed.is_empty() { touched.collect() } else { needed }
@@ -276,15 +277,4 @@ fn sites_that_matter(pairs: &[&Failed], landmarks: &[Landmark]) -> Vec<BTreeSet<
 /// Whether seeing the anomaly again takes seconds, or luck.
 fn is_costly(anomaly: Anomaly) -> bool {
     anomaly.is_hang_or_crash() || anomaly == Anomaly::Unstable
-}
-
-impl Trial<'_> {
-    /// Landmarks that include all those near `cuts`.
-    pub(crate) fn landmarks_at(&self, cuts: impl Iterator<Item = u64>) -> Result<Cow<'_, [Landmark]>, Error> {
-        let cuts: Vec<_> = cuts.collect::<BTreeSet<_>>().into_iter().collect();
-        if self.survey.is_thinned() && !cuts.is_empty() {
-            return landmarks_near(self.input(), &self.dialect, &cuts).map(Cow::Owned);
-        }
-        Ok(Cow::Borrowed(&self.survey.landmarks))
-    }
 }

@@ -1,13 +1,14 @@
 //! Puts an observation into words, and into the bounded form that reports draw.
 
+use super::observe::Share;
 use super::story::Story;
-use super::{Observation, Trial};
-use crate::subject::Kept;
-use crate::{Error, Plan, Range, Split};
+use super::{Judge, Observation};
+use crate::budgets::{MAX_LOCATED_BYTES, MAX_LOCATED_RECORDS};
+use crate::{Error, Key, Plan, Range, Split};
 use splitcheck_corpora::draft::Draft;
-use splitcheck_corpora::{Format, options};
+use splitcheck_corpora::{Format, Visitor, options};
 use splitcheck_oracles::text::{counted, escape};
-use splitcheck_oracles::{Excerpt, Landmark, LandmarkKind, Place, Witness, nearest};
+use splitcheck_oracles::{Digest, Excerpt, Landmark, LandmarkKind, Place, Witness, nearest};
 
 const MAX_READS: usize = 12;
 const MAX_LANDMARKS: usize = 64;
@@ -16,20 +17,20 @@ const EXCERPT_BYTES: u64 = 32;
 const WHOLE_EXCERPT_BYTES: u64 = 72;
 const MAX_QUOTED_BYTES: u64 = 32;
 const MAX_QUOTED_FILE_BYTES: u64 = 256;
-/// Records of a larger input are not placed in the file, which would take another pass.
-const MAX_LOCATED_BYTES: u64 = 16 << 20;
 
 /// `blamed` is the cut at fault, where the caller knows it.
-pub(crate) fn describe(trial: &Trial, seen: &Observation, blamed: Option<u64>) -> Result<Witness, Error> {
-    let story = Story::new(trial, seen);
+pub(crate) fn describe(judge: &Judge, seen: &Observation, blamed: Option<u64>) -> Result<Witness, Error> {
+    let story = Story::new(judge, seen);
     let starting_at = |cut: u64| {
-        seen.reads.iter().position(|(split, _)| range_of(trial, split).is_some_and(|range| range.start == cut))
+        seen.reads.iter().position(|(split, _)| range_of(judge, split).is_some_and(|range| range.start == cut))
     };
     let (summary, record, focus) = story.tell(blamed.and_then(starting_at));
     // A read that fails is its own evidence, so the cut to show is one of its ends.
     let failed = seen.reads.get(focus).filter(|(_, sink)| sink.failure.is_some());
-    let failed = failed.and_then(|(split, _)| range_of(trial, split));
+    let failed = failed.and_then(|(split, _)| range_of(judge, split));
     let blamed = blamed.filter(|cut| failed.is_none_or(|range| [range.start, range.end].contains(cut)));
+    // Among many splits, the record that is told of may have gone wrong at another cut.
+    let blamed = blamed.filter(|cut| starting_at(*cut).is_none_or(|index| index.abs_diff(focus) < MAX_READS / 2));
     let cut = blamed.or_else(|| story.cut_beside(focus)).filter(|_| seen.plan != Plan::Unsplit);
     let at_cut = cut.and_then(starting_at);
     let shown = around(
@@ -37,45 +38,45 @@ pub(crate) fn describe(trial: &Trial, seen: &Observation, blamed: Option<u64>) -
         at_cut.filter(|index| index.abs_diff(focus) < MAX_READS / 2).unwrap_or(focus),
         MAX_READS,
     );
-    let landmarks = trial.landmarks_at(cut.into_iter())?;
+    let landmarks = judge.decoded().landmarks_at(cut.into_iter())?;
     let centre = cut.unwrap_or(0);
-    let file = &trial.input().files[0];
-    let (excerpt_start, excerpt_bytes) = match trial.input().bytes() {
+    let file = &judge.input().files[0];
+    let (excerpt_start, excerpt_bytes) = match judge.input().bytes() {
         ..=WHOLE_EXCERPT_BYTES => (0, WHOLE_EXCERPT_BYTES),
         _ => (centre.saturating_sub(EXCERPT_BYTES / 2), EXCERPT_BYTES),
     };
     let bytes = file.content.slice(excerpt_start, excerpt_bytes).map_err(Error::at(file.name.as_ref()))?;
-    let has_focus = trial.input().files.len() == 1 && (cut.is_some() || trial.input().bytes() <= WHOLE_EXCERPT_BYTES);
+    let has_focus = judge.input().files.len() == 1 && (cut.is_some() || judge.input().bytes() <= WHOLE_EXCERPT_BYTES);
     let expected_marks = seen.diff.as_ref().map_or(&[][..], |diff| &diff.expected);
     Ok(Witness {
-        input_bytes: trial.input().bytes(),
-        layout: layout(trial)?,
-        options: options::shareable(&trial.input().options),
+        input_bytes: judge.input().bytes(),
+        layout: layout(judge)?,
+        options: options::shareable(&judge.input().options),
         injection: seen.injection,
         split_size: if let Plan::Size(size) = seen.plan { Some(size) } else { None },
         summary,
         affected: seen.diff.as_ref().map_or(0, |diff| diff.count),
         record,
         cut,
-        cut_place: cut.map(|cut| place_in_words(trial, &landmarks, cut)),
+        cut_place: cut.map(|cut| place_in_words(judge, &landmarks, cut)),
         excerpt: has_focus.then_some(Excerpt { start: excerpt_start, bytes }),
         landmarks: landmarks
             [around(landmarks.len(), landmarks.partition_point(|each| each.bytes.start < centre), MAX_LANDMARKS)]
         .to_vec(),
-        expected: story.stretches(&seen.expected, expected_marks, &locate(trial, &seen.expected)?, 24),
+        expected: story.stretches(&seen.expected, expected_marks, &locate(judge, seen)?, 24),
         reads: shown.map(|index| story.read(index)).collect(),
         total_reads: seen.reads.len() as u64,
     })
 }
 
 /// What the input is made of. A drawing cannot show what compressed blocks hold, so a tiny file's are quoted.
-fn layout(trial: &Trial) -> Result<String, Error> {
-    let (input, facts) = (trial.input(), &trial.survey.facts);
+fn layout(judge: &Judge) -> Result<String, Error> {
+    let (input, facts) = (judge.input(), &judge.decoded().facts);
     let is_tiny = facts.decoded_bytes <= MAX_QUOTED_BYTES && input.bytes() <= MAX_QUOTED_FILE_BYTES;
     if !(is_tiny && input.format == Format::Lines && input.is_compressed() && input.files.len() == 1) {
         return Ok(facts.layout.clone());
     }
-    let draft = Draft::of(input, trial.whole()).map_err(Error::at(input.files[0].name.as_ref()))?;
+    let draft = Draft::of(input, judge.decoded().whole()).map_err(Error::at(input.files[0].name.as_ref()))?;
     let blocks = draft.iter().flat_map(Draft::block_contents).filter(|bytes| !bytes.is_empty());
     let quoted: Vec<_> = blocks.map(|bytes| format!("\"{}\"", escape(&bytes))).collect();
     Ok(if quoted.is_empty() { facts.layout.clone() } else { format!("{} of {}", facts.layout, quoted.join(" ")) })
@@ -87,20 +88,20 @@ pub(super) fn around(length: usize, centre: usize, most: usize) -> std::ops::Ran
     start..length.min(start + most)
 }
 
-pub(super) fn range_of(trial: &Trial, split: &Split) -> Option<Range> {
+pub(super) fn range_of(judge: &Judge, split: &Split) -> Option<Range> {
     match split.extents[..] {
-        [extent] if trial.input().files.len() == 1 => Some(extent.range),
+        [extent] if judge.input().files.len() == 1 => Some(extent.range),
         _ => None,
     }
 }
 
-fn place_in_words(trial: &Trial, landmarks: &[Landmark], cut: u64) -> String {
+fn place_in_words(judge: &Judge, landmarks: &[Landmark], cut: u64) -> String {
     let Some(landmark) = nearest(landmarks, cut) else { return format!("{cut} is near no known landmark") };
     let number = landmarks
         .iter()
         .filter(|other| other.kind == landmark.kind && other.bytes.start <= landmark.bytes.start)
         .count();
-    let name = match trial.survey.is_thinned() {
+    let name = match judge.decoded().is_thinned() {
         true => format!("the {} at {}", landmark.kind, landmark.bytes),
         false => format!("{} {number}, {}", landmark.kind, landmark.bytes),
     } + &if landmark.bit > 0 { format!(" from bit {}", landmark.bit) } else { String::new() };
@@ -116,23 +117,39 @@ fn place_in_words(trial: &Trial, landmarks: &[Landmark], cut: u64) -> String {
 }
 
 /// The bytes of the file that hold each expected record, or nothing if they are not those written.
-fn locate(trial: &Trial, expected: &Kept) -> Result<Vec<Range>, Error> {
-    let input = trial.input();
-    if input.format == Format::Unknown
+fn locate(judge: &Judge, seen: &Observation) -> Result<Vec<Range>, Error> {
+    let (input, expected) = (judge.input(), &seen.expected);
+    if seen.share != Share::All
+        || judge.decoded().digest.count > MAX_LOCATED_RECORDS
+        || input.format == Format::Unknown
         || input.files.len() > 1
         || expected.prints.is_empty()
-        || input.bytes().max(trial.survey.facts.decoded_bytes) > MAX_LOCATED_BYTES
+        || input.bytes().max(judge.decoded().facts.decoded_bytes) > MAX_LOCATED_BYTES
     {
         return Ok(Vec::new());
     }
-    let mut written = trial.written()?;
-    let same = |run: &[splitcheck_oracles::Print]| run.iter().zip(&expected.prints).all(|(a, b)| a.value == b.value);
-    let first = written.kept().prints.windows(expected.prints.len()).position(same);
-    let offsets = &written.offsets;
-    let trailer = trial.survey.landmarks.last().filter(|last| last.kind == LandmarkKind::Trailer);
+    let mut written = Places::default();
+    input.decode(&judge.decoded().dialect, &mut written)?;
+    let same = |run: &[u64]| run.iter().zip(&expected.prints).all(|(value, print)| *value == print.value);
+    let (first, offsets) = (written.values.windows(expected.prints.len()).position(same), &written.offsets);
+    let trailer = judge.decoded().landmarks.last().filter(|last| last.kind == LandmarkKind::Trailer);
     let bytes = |at: &u64| {
         let last_end = trailer.map(|trailer| trailer.bytes.start).filter(|end| end > at).unwrap_or(input.bytes());
         Range::new(*at, offsets.get(offsets.partition_point(|other| other <= at)).copied().unwrap_or(last_end))
     };
     Ok(first.map_or(Vec::new(), |first| offsets[first..first + expected.prints.len()].iter().map(bytes).collect()))
+}
+
+/// A hash of each written record's value, and where in the file it lies.
+#[derive(Default)]
+struct Places {
+    values: Vec<u64>,
+    offsets: Vec<u64>,
+}
+
+impl Visitor for Places {
+    fn record(&mut self, _: Key, value: &[u8], at: u64) {
+        self.values.push(Digest::of_bytes(value));
+        self.offsets.push(at);
+    }
 }

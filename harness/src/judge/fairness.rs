@@ -1,60 +1,76 @@
 //! Only fair cuts: a reader is not blamed for a range that its own splitter would never make.
 
-use super::minimum::on_larger_files;
-use super::{Runner, Trial};
-use crate::{Error, Failure, Split};
+use super::Decoded;
+use crate::budgets::{MAX_REAL_RANGE, SLOP_DIVISOR};
+use crate::{Cuts, Plan, Range};
 
-/// Up to this length the splitter is simply asked for splits of one byte.
-const SMALL: u64 = 2048;
-
-/// Where a subject can be cut.
+/// How one subject can be cut on one input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cuts {
-    /// Every range is fair.
-    Anywhere,
-    /// It is judged on the splits that it makes.
-    Own,
-    /// Its splitter leaves each file whole.
-    Never,
+pub(crate) struct FairCuts {
+    pub cuts: Cuts,
+    /// The shortest split that its splitter makes, but for a file's last.
+    pub minimum: u64,
+    /// About how many bytes one unit of its split size stands for.
+    pub unit: u64,
+    /// The input's length, or `None` for a sparse file, whose islands are too short for any minimum.
+    pub(super) length: Option<u64>,
 }
 
-pub(super) fn of(trial: &Trial) -> Result<Cuts, Error> {
-    let (subject, input) = (trial.subject(), trial.input());
-    let length = input.bytes();
-    if subject.whole_jobs {
-        return Ok(Cuts::Own);
-    } else if length <= 1 {
-        return Ok(Cuts::Never);
-    } else if subject.splitter.is_none() {
-        return Ok(if input.files.len() == 1 { Cuts::Anywhere } else { Cuts::Own });
-    } else if input.files.len() > 1 {
-        let finest = trial.runner.splits(&[1 + length / SMALL])?.pop();
-        return Ok(if matches!(finest, Some(Ok(splits)) if splits.len() <= input.files.len()) {
-            Cuts::Never
-        } else {
-            Cuts::Own
-        });
+impl FairCuts {
+    /// Where both of two subjects can be cut.
+    pub fn shared_with(self, other: Self) -> Self {
+        let cuts = if self.cuts == other.cuts { self.cuts } else { Cuts::OwnSplits };
+        Self { cuts, minimum: self.minimum.max(other.minimum), ..self }
     }
-    let near_landmarks = trial
-        .survey
-        .landmarks
-        .iter()
-        .flat_map(|landmark| landmark.bytes.start..=landmark.bytes.end.min(landmark.bytes.start + 2));
-    let cuts = if length <= SMALL {
-        at_size_one(&trial.runner)?
-    } else {
-        at_consecutive_sizes(&trial.runner, near_landmarks)?
-    };
-    if cuts != Cuts::Never {
-        return Ok(cuts);
-    } else if length > SMALL && first_to_cut(&trial.runner)?.is_some() {
-        return Ok(Cuts::Own);
+
+    /// How long a hand-made range must be to count as one that the splitter makes.
+    pub fn real_length(self) -> u64 {
+        self.minimum.min(MAX_REAL_RANGE)
     }
-    Ok(on_larger_files(trial)?.cuts)
+
+    /// Whether the input is too small for real splits, so that its short ranges stand in for them.
+    pub fn is_stand_in(self) -> bool {
+        self.minimum > 1 && self.length.is_some_and(|length| length < 3 * self.real_length())
+    }
+
+    /// Whether a hand-made plan is fair. A short range between two cuts stands in for nothing: padding
+    /// can lengthen only the first range and the last.
+    pub(super) fn allows(self, plan: &Plan) -> bool {
+        let (cuts, least) = (plan.cuts(), self.real_length());
+        let ends_are_real = |length: u64| {
+            cuts.first().is_none_or(|cut| *cut >= least)
+                && cuts.last().is_none_or(|cut| length - cut >= least / SLOP_DIVISOR)
+        };
+        self.cuts == Cuts::Anywhere
+            && Range::between(cuts).all(|range| range.len() >= least)
+            && (self.is_stand_in() || self.length.is_none_or(ends_are_real))
+    }
+
+    /// The part of the input that plans with a cut at `cut` span. It has room for a real split on each side.
+    pub fn window(self, decoded: &Decoded, cut: u64) -> Range {
+        let (window, least) = (decoded.window(cut), self.real_length());
+        match self.length {
+            Some(length) if self.is_stand_in() => Range::new(0, length),
+            Some(length) if least > 1 => {
+                // A window starts where a real split could.
+                let start = window.start.min((cut / least).saturating_sub(1) * least);
+                let end = window.end.max((cut / least + 2) * least);
+                Range::new(if start < least { 0 } else { start }, if end + least > length { length } else { end })
+            }
+            _ => window,
+        }
+    }
+
+    /// The plan that makes just these ascending cuts.
+    pub fn plan(self, decoded: &Decoded, cuts: &[u64]) -> Option<Plan> {
+        let (first, last) = (*cuts.first()?, *cuts.last()?);
+        let bounds = [&[self.window(decoded, first).start], cuts, &[self.window(decoded, last).end]].concat();
+        bounds.is_sorted_by(|a, b| a < b).then_some(Plan::Bounds(bounds))
+    }
 }
 
 /// The bounds of `splits`, if they are plain ranges that follow each other from 0 to `length`.
-pub(super) fn plain_bounds(splits: &[Split], length: u64) -> Option<Vec<u64>> {
+pub(super) fn plain_bounds(splits: &[crate::Split], length: u64) -> Option<Vec<u64>> {
     let mut bounds = vec![0];
     for split in splits {
         match (&split.extents[..], &split.token) {
@@ -65,61 +81,4 @@ pub(super) fn plain_bounds(splits: &[Split], length: u64) -> Option<Vec<u64>> {
         }
     }
     (bounds.last() == Some(&length)).then_some(bounds)
-}
-
-fn is_whole(answer: &Result<Vec<Split>, Failure>) -> bool {
-    answer.as_ref().is_ok_and(|splits| splits.len() <= 1)
-}
-
-fn at_size_one(runner: &Runner) -> Result<Cuts, Error> {
-    let length = runner.unsplit_size();
-    Ok(match runner.splits(&[1])?.pop() {
-        Some(answer) if is_whole(&answer) => Cuts::Never,
-        Some(Ok(splits)) if splits.len() as u64 == length && plain_bounds(&splits, length).is_some() => Cuts::Anywhere,
-        _ => Cuts::Own,
-    })
-}
-
-/// A size that cuts the input, and how many splits it makes. A size may count something other than
-/// bytes, such as lines, so they fall by steps, and the first to cut makes few splits.
-fn first_to_cut(runner: &Runner) -> Result<Option<(u64, u64)>, Error> {
-    let mut size = runner.unsplit_size();
-    while size > 1 {
-        size = size.div_ceil(256);
-        match runner.splits(&[size])?.pop() {
-            Some(Ok(splits)) if splits.len() <= 1 => {}
-            answer => return Ok(Some((size, answer.and_then(Result::ok).map_or(1, |splits| splits.len() as u64)))),
-        }
-    }
-    Ok(None)
-}
-
-impl Trial<'_> {
-    /// About how many bytes one unit of split size stands for.
-    pub fn size_unit(&self) -> Result<u64, Error> {
-        let (runner, length) = (&self.runner, self.runner.unsplit_size());
-        let counts_bytes = || Ok::<_, Error>(!runner.splits(&[length.div_ceil(3)])?.iter().all(is_whole));
-        if self.cuts()? != Cuts::Own || self.subject().whole_jobs || self.input().files.len() > 1 || counts_bytes()? {
-            return Ok(1);
-        }
-        Ok(first_to_cut(runner)?.map_or(1, |(size, splits)| (length / splits / size).max(1)))
-    }
-}
-
-/// Whether the first cut follows the size, byte by byte. Sizes that would cut at a landmark are
-/// asked too, since a splitter may steer round those alone.
-pub(super) fn at_consecutive_sizes(runner: &Runner, near_landmarks: impl Iterator<Item = u64>) -> Result<Cuts, Error> {
-    let length = runner.unsplit_size();
-    let (third, two_thirds) = (length / 3, length / 3 * 2);
-    let mut sizes: Vec<_> = (third..third + 4).chain(two_thirds..two_thirds + 4).collect();
-    sizes.extend(near_landmarks.filter(|cut| (third..length / 5 * 4).contains(cut)).take(32));
-    let answers = runner.splits(&sizes)?;
-    let first_cut = |answer: &Result<Vec<Split>, Failure>| plain_bounds(answer.as_ref().ok()?, length)?.get(1).copied();
-    Ok(if answers.iter().map(first_cut).eq(sizes.iter().copied().map(Some)) {
-        Cuts::Anywhere
-    } else if answers.iter().all(is_whole) {
-        Cuts::Never
-    } else {
-        Cuts::Own
-    })
 }

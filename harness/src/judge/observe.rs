@@ -1,142 +1,236 @@
 //! Runs one plan while keeping its records, to say exactly what went wrong.
 
-use super::{Reading, Trial};
-use crate::subject::{Kept, Limits};
-use crate::{Anomaly, Error, Failure, Key, Plan, Range, Sink, Split};
+use super::Judge;
+use super::verdict::is_declined;
+use crate::budgets::{CHEAP_TO_REPEAT_BYTES, CONFIRMING_RUNS, UNSTABLE_RUNS};
+use crate::execute::{Order, Reading, Reads, Runner};
+use crate::subject::{Keeper, Kept, Limits};
+use crate::{Anomaly, Error, Failure, Key, Plan, Sink, Staged};
 use splitcheck_corpora::Visitor;
 use splitcheck_oracles::{Diff, Digest, Injection, diff};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
 
 pub(crate) struct Observation {
     pub plan: Plan,
     pub injection: Injection,
     pub expected: Kept,
-    pub reads: Vec<(Split, Sink)>,
+    /// All the records expected, whether they were kept or not.
+    pub expected_digest: Digest,
+    pub reads: Reads,
     pub reading: Reading,
+    pub share: Share,
+    /// How the kept records differ.
     pub diff: Option<Diff>,
-    /// `None` if the plan is right.
+    /// `None` if the plan is right, or declined.
     pub anomaly: Option<Anomaly>,
     /// A hash of what each split returned.
     pub output: u64,
 }
 
-/// The written records, and where in the file each lies.
-pub(super) struct Written {
-    sink: Sink,
-    pub offsets: Vec<u64>,
-}
-
-impl Visitor for Written {
-    fn record(&mut self, key: Key, value: &[u8], at: u64) {
-        self.sink.push_keyed(key, value);
-        self.offsets.push(at);
+impl Observation {
+    /// Frees the kept records, to make room for another observation's. It cannot be described afterwards.
+    pub fn drop_records(&mut self) {
+        (self.expected, self.diff) = Default::default();
+        self.reads.iter_mut().for_each(|(_, sink)| sink.kept = None);
     }
 }
 
-impl Written {
-    pub fn kept(&mut self) -> Kept {
-        self.sink.kept.take().map(|kept| *kept).unwrap_or_default()
-    }
+/// Which records an observation kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Share {
+    All,
+    /// There was room only for the wrong ones, and some others.
+    AllWrong,
+    /// There was no room even for those.
+    SomeWrong,
 }
 
-impl Trial<'_> {
-    pub(super) fn written(&self) -> Result<Written, Error> {
-        let mut written = Written { sink: Sink::new(Limits::NONE, true), offsets: Vec::new() };
-        self.input().decode(&self.dialect, &mut written)?;
-        Ok(written)
-    }
+pub(crate) fn observe(judge: &Judge, plan: &Plan, injection: Injection) -> Result<Observation, Error> {
+    Observer { judge, plan, injection, is_isolated: false }.observe()
+}
 
-    /// The plan's reads in file order, or why the splitter made none.
-    fn read_keeping(&self, plan: &Plan, injection: Injection) -> Result<Result<Vec<(Split, Sink)>, Failure>, Error> {
-        self.runner.halted.store(false, Relaxed);
-        let at_size = |size| Ok::<_, Error>(self.runner.splits(&[size])?.pop().unwrap_or(Ok(Vec::new())));
-        let splits = match plan {
-            Plan::Unsplit => at_size(self.runner.unsplit_size())?,
-            Plan::Size(size) => at_size(*size)?,
-            Plan::Bounds(bounds) => Ok(Range::between(bounds).map(|range| Split::new(0, range)).collect()),
-            Plan::Handover { after, at } => return Ok(Ok(self.runner.hand_over(&[(*after, *at)], true)?.remove(0))),
-        };
-        let sinks = self.runner.read(splits.as_deref().unwrap_or_default(), injection, &self.runner.sink(true))?;
-        Ok(splits.map(|splits| splits.into_iter().zip(sinks).collect()))
-    }
-
-    pub fn observe(&self, plan: &Plan, injection: Injection) -> Result<Observation, Error> {
-        self.runner.halted.store(false, Relaxed);
-        let mut opaque = false;
-        let expected = match self.window_of(plan) {
-            Some(window) => joined([&self.read_window(window, true)?]),
-            None if self.holds_to_written(plan)? => self.written()?.kept(),
-            None if *plan == Plan::Unsplit && injection.is_none() => Kept::default(),
-            None => {
-                let reads = self.read_keeping(&Plan::Unsplit, Injection::default())?.unwrap_or_default();
-                opaque = reads.iter().any(|(split, _)| split.extents.len() != 1);
-                joined(reads.iter().map(|(_, sink)| sink))
-            }
-        };
-        let (reads, mut reading) = match self.read_keeping(plan, injection)? {
-            Ok(reads) => {
-                let reading = Reading::of(reads.iter().map(|(split, sink)| (split, sink)));
-                (reads, reading)
-            }
-            Err(failure) => (Vec::new(), Reading::failed(failure)),
-        };
-        reading.opaque |= opaque;
-        if matches!(plan, Plan::Unsplit | Plan::Size(_)) {
-            reading.flaw = self.runner.flaw(&reads.iter().map(|(split, _)| split.clone()).collect::<Vec<_>>());
+/// Runs a plan that should show `anomaly` several times, to tell a fault from luck. If the runs
+/// differ, it returns a wrong one as unstable.
+pub(crate) fn observe_repeatedly(
+    judge: &Judge,
+    anomaly: Anomaly,
+    plan: &Plan,
+    injection: Injection,
+) -> Result<Observation, Error> {
+    let is_dear = judge.decoded().facts.decoded_bytes > CHEAP_TO_REPEAT_BYTES || judge.subject().whole_jobs;
+    let runs = match anomaly {
+        Anomaly::Unstable if is_dear => 2,
+        Anomaly::Unstable => UNSTABLE_RUNS,
+        _ if is_dear || anomaly.is_hang_or_crash() => 1,
+        _ => CONFIRMING_RUNS,
+    };
+    let first = observe(judge, plan, injection)?;
+    for run in 1..runs {
+        let is_isolated = anomaly == Anomaly::Unstable && run == 1;
+        if !is_dear {
+            judge.runner.read_plans(&[plan], injection, Order::Backwards)?;
         }
-        let read = joined(reads.iter().map(|(_, sink)| sink));
-        let is_own_truth = *plan == Plan::Unsplit && injection.is_none() && !self.has_written_truth;
-        let (expected, rules) = (if is_own_truth { read.clone() } else { expected }, self.rules_for(&reading));
+        let again = Observer { judge, plan, injection, is_isolated }.observe()?;
+        if (again.output, again.anomaly) != (first.output, first.anomaly) {
+            return Ok(Observation {
+                anomaly: Some(Anomaly::Unstable),
+                ..if again.anomaly.is_some() { again } else { first }
+            });
+        }
+    }
+    Ok(first)
+}
+
+#[derive(Clone, Copy)]
+struct Observer<'a> {
+    judge: &'a Judge<'a>,
+    plan: &'a Plan,
+    injection: Injection,
+    /// Whether the later ranges are read first, on a fresh copy, in a fresh process.
+    is_isolated: bool,
+}
+
+/// The records that a plan is held to.
+#[derive(Default)]
+struct Wanted {
+    kept: Kept,
+    digest: Digest,
+    opaque: bool,
+}
+
+impl Observer<'_> {
+    fn observe(&self) -> Result<Observation, Error> {
+        let (expected, decoded) = (&self.judge.expected, self.judge.decoded());
+        let may_fit = decoded.window_of(self.plan).is_some() || Keeper::may_hold(decoded.digest.count);
+        if may_fit {
+            let keepers = [(); 2].map(|()| Keeper::records(None));
+            let (wanted, reads) = self.read_both(&keepers)?;
+            if !keepers.iter().any(|keeper| keeper.has_overflowed()) {
+                return self.compare(wanted, reads, Share::All);
+            }
+        }
+        let sums = [(); 2].map(|()| Keeper::sums(expected.rules));
+        let (wanted, reads) = self.read_both(&sums)?;
+        let has_failed = reads.as_ref().map_or(true, |reads| reads.iter().any(|(_, sink)| sink.failure.is_some()));
+        let (chosen, is_all) = sums[0].differing_buckets(&sums[1]);
+        if has_failed || self.is_own_truth() || !chosen.contains(&true) {
+            return self.compare(wanted, reads, Share::SomeWrong);
+        }
+        let (wanted, reads) = self.read_both(&[(); 2].map(|()| Keeper::records(Some(chosen.clone()))))?;
+        self.compare(wanted, reads, if is_all { Share::AllWrong } else { Share::SomeWrong })
+    }
+
+    /// Whether the plan is the very read that others are held to.
+    fn is_own_truth(&self) -> bool {
+        *self.plan == Plan::Unsplit && self.injection.is_none() && !self.judge.expected.is_written
+    }
+
+    fn read_both(&self, [of_truth, of_plan]: &[Arc<Keeper>; 2]) -> Result<(Wanted, Result<Reads, Failure>), Error> {
+        let (expected, runner) = (&self.judge.expected, &self.judge.runner);
+        let of_sink = |sink: Sink| Wanted { digest: sink.digest, kept: sink.into_kept(), opaque: false };
+        let wanted = match expected.decoded.window_of(self.plan) {
+            Some(window) => of_sink(expected.read_window(window, runner.sink(Some(of_truth)))?),
+            None if expected.holds_to_written(self.plan)? => {
+                let mut written = Written(Sink::new(Limits::NONE, Some(of_truth)));
+                self.judge.input().decode(&expected.decoded.dialect, &mut written)?;
+                of_sink(written.0)
+            }
+            None if self.is_own_truth() => Wanted::default(),
+            None => {
+                wanted_from(runner, read(runner, &Plan::Unsplit, Injection::default(), of_truth)?.unwrap_or_default())
+            }
+        };
+        let reads = if self.is_isolated {
+            self.read_isolated(of_plan)?
+        } else {
+            read(runner, self.plan, self.injection, of_plan)?
+        };
+        Ok((wanted, reads))
+    }
+
+    fn read_isolated(&self, keeper: &Arc<Keeper>) -> Result<Result<Reads, Failure>, Error> {
+        let copy = Staged::new(self.judge.input().clone());
+        let runner =
+            self.judge.runner.on(if self.judge.expected.is_portable()? { &copy } else { self.judge.runner.staged() });
+        let Ok(mut splits) = runner.splits_of(self.plan)? else {
+            return read(&runner, self.plan, self.injection, keeper);
+        };
+        runner.subject.reader.restart();
+        splits.reverse();
+        let sinks = runner.read(&splits, self.injection, &runner.sink(Some(keeper)))?;
+        Ok(Ok(splits.into_iter().zip(sinks).rev().collect()))
+    }
+
+    fn compare(&self, wanted: Wanted, reads: Result<Reads, Failure>, share: Share) -> Result<Observation, Error> {
+        let (Self { plan, injection, .. }, expected, runner) = (*self, &self.judge.expected, &self.judge.runner);
+        let (mut reading, reads) = match reads {
+            Ok(reads) => (runner.reading_of(&reads), reads),
+            Err(failure) => (Reading::failed(runner.subject, failure), Vec::new()),
+        };
+        if matches!(plan, Plan::Unsplit | Plan::Size(_)) {
+            reading.flaw = runner.flaw(&Vec::from_iter(reads.iter().map(|(split, _)| split.clone())));
+        }
+        let wanted = if self.is_own_truth() { wanted_from(runner, reads.clone()) } else { wanted };
+        reading.opaque |= wanted.opaque;
+        let rules = expected.rules_for(&reading);
         // A cut that happens to mend a wrong unsplit read is not to blame.
-        let is_as_written = self.has_written_truth
-            && self.window_of(plan).is_none()
-            && reading.digest.against(&self.survey.digest, rules).is_none();
-        let diff = diff(&expected.prints, &read.prints, rules).filter(|_| !is_as_written);
-        let failure = reading.failure.as_ref().map(|failure| failure.anomaly);
-        let anomaly = failure.or(self.flaw_anomaly(&reading)).or(diff.as_ref().map(|diff| diff.anomaly));
+        let is_as_written = expected.is_written
+            && expected.decoded.window_of(plan).is_none()
+            && reading.digest.against(&expected.decoded.digest, rules).is_none();
+        let symptom = reading.digest.against(&wanted.digest, rules).filter(|_| !is_as_written);
+        let kept: Vec<_> =
+            reads.iter().flat_map(|(_, sink)| &sink.kept).flat_map(|kept| &kept.prints).copied().collect();
+        let diff = symptom.and_then(|_| diff(&wanted.kept.prints, &kept, rules));
+        let anomaly = expected.fault_in_itself(&reading).or(diff.as_ref().map(|diff| diff.anomaly)).or(symptom);
         let output = match &reading.failure {
             Some(failure) => Digest::of_bytes(failure.class.as_bytes()),
             None => {
-                let stored = reads.iter().map(|(_, sink)| self.to_store(&sink.digest, rules));
+                let stored = reads.iter().map(|(_, sink)| expected.to_store(&sink.digest, rules));
                 Digest::of_words(stored.collect::<Result<Vec<_>, _>>()?)
             }
         };
-        Ok(Observation { plan: plan.clone(), injection, expected, reads, reading, diff, anomaly, output })
-    }
-
-    /// Runs a plan that should show `anomaly` several times, to tell a fault from luck. If the runs
-    /// differ, it returns a wrong one as unstable.
-    pub fn observe_for(&self, anomaly: Anomaly, plan: &Plan, injection: Injection) -> Result<Observation, Error> {
-        let runs = match anomaly {
-            _ if self.survey.facts.decoded_bytes > 1 << 20 || self.subject().whole_jobs => 1,
-            _ if anomaly.is_hang_or_crash() => 1,
-            Anomaly::Unstable => 12,
-            _ => 3,
-        };
-        let mut first = self.observe(plan, injection)?;
-        for _ in 1..runs {
-            self.runner.read_plans(std::slice::from_ref(plan), injection, true)?;
-            let again = self.observe(plan, injection)?;
-            if (again.output, again.anomaly) != (first.output, first.anomaly) {
-                first = Observation {
-                    anomaly: Some(Anomaly::Unstable),
-                    ..if again.anomaly.is_some() { again } else { first }
-                };
-                break;
-            }
-        }
-        Ok(first)
+        Ok(Observation {
+            anomaly: if is_declined(expected, plan, injection, &reading)? { None } else { anomaly },
+            plan: plan.clone(),
+            injection,
+            expected: wanted.kept,
+            expected_digest: wanted.digest,
+            reads,
+            reading,
+            share,
+            diff,
+            output,
+        })
     }
 }
 
-fn joined<'a>(sinks: impl IntoIterator<Item = &'a Sink>) -> Kept {
-    let mut all = Kept::default();
-    for kept in sinks.into_iter().filter_map(|sink| sink.kept.as_ref()) {
-        // Previews pair with prints by index, so they stop for good at the first that is missing.
-        if all.previews.len() == all.prints.len() {
-            all.previews.extend_from_slice(&kept.previews);
-        }
-        all.prints.extend_from_slice(&kept.prints);
+/// The plan's reads in file order, or why the splitter made none.
+fn read(
+    runner: &Runner,
+    plan: &Plan,
+    injection: Injection,
+    keeper: &Arc<Keeper>,
+) -> Result<Result<Reads, Failure>, Error> {
+    let blank = runner.sink(Some(keeper));
+    if let Plan::Handover { after, at } = plan {
+        return Ok(Ok(runner.hand_over(&[(*after, *at)], &blank)?.remove(0)));
     }
-    all
+    let splits = runner.splits_of(plan)?;
+    let sinks = runner.read(splits.as_deref().unwrap_or_default(), injection, &blank)?;
+    Ok(splits.map(|splits| splits.into_iter().zip(sinks).collect()))
+}
+
+fn wanted_from(runner: &Runner, unsplit: Reads) -> Wanted {
+    let Reading { digest, opaque, .. } = runner.reading_of(&unsplit);
+    let kept = unsplit.into_iter().map(|(_, sink)| sink.into_kept()).reduce(Kept::followed_by).unwrap_or_default();
+    Wanted { kept, digest, opaque }
+}
+
+/// Takes the written records from the decoder.
+struct Written(Sink);
+
+impl Visitor for Written {
+    fn record(&mut self, key: Key, value: &[u8], _at: u64) {
+        self.0.push_keyed(key, value);
+    }
 }

@@ -1,16 +1,17 @@
 //! Tells which records went wrong, and which reads returned them.
 
 use super::describe::{around, range_of};
-use super::{Observation, Trial};
+use super::observe::Share;
+use super::{Judge, Observation};
 use crate::subject::Kept;
 use crate::{Anomaly, Plan, Range};
 use splitcheck_oracles::text::{counted, escape, grouped, printable};
-use splitcheck_oracles::{Diff, Mark, Print, Read, Stretch};
+use splitcheck_oracles::{Diff, Fingerprint, Mark, Read, Stretch};
 
 pub(super) struct Story<'a> {
-    trial: &'a Trial<'a>,
+    judge: &'a Judge<'a>,
     seen: &'a Observation,
-    /// For each read, the index of its first record among all those read; then their number.
+    /// For each read, the index of its first record among all those kept; then their number.
     firsts: Vec<usize>,
     /// One for each record read, or none if all are right.
     marks: Vec<Mark>,
@@ -32,20 +33,22 @@ fn both_copies_marked(seen: &Observation) -> Vec<Mark> {
 }
 
 impl<'a> Story<'a> {
-    pub fn new(trial: &'a Trial<'a>, seen: &'a Observation) -> Self {
+    pub fn new(judge: &'a Judge<'a>, seen: &'a Observation) -> Self {
         let mut firsts = vec![0];
-        seen.reads.iter().for_each(|(_, sink)| firsts.push(firsts[firsts.len() - 1] + sink.digest.count as usize));
-        Self { trial, seen, firsts, marks: both_copies_marked(seen) }
+        for kept in seen.reads.iter().flat_map(|(_, sink)| &sink.kept) {
+            firsts.push(firsts[firsts.len() - 1] + kept.prints.len());
+        }
+        Self { judge, seen, firsts, marks: both_copies_marked(seen) }
     }
 
     fn label(&self, index: usize) -> String {
         let Some((split, _)) = self.seen.reads.get(index) else { return "no split".into() };
-        match (range_of(self.trial, split), &split.extents[..]) {
+        match (range_of(self.judge, split), &split.extents[..]) {
             (Some(range), _) => range.to_string(),
-            _ if self.trial.subject().whole_jobs => "the job".into(),
+            _ if self.judge.subject().whole_jobs => "the job".into(),
             (_, [extent]) => format!(
                 "{} {}",
-                self.trial.input().files.get(extent.file).map_or("?".into(), |file| escape(file.name.as_bytes())),
+                self.judge.input().files.get(extent.file).map_or("?".into(), |file| escape(file.name.as_bytes())),
                 extent.range
             ),
             _ => format!("split {}", index + 1),
@@ -62,20 +65,15 @@ impl<'a> Story<'a> {
     }
 
     fn quote(&self, kept: &Kept, index: usize) -> String {
-        let Some(preview) = kept.previews.get(index) else { return format!("record {}", grouped(index as u64 + 1)) };
-        let quoted = |bytes: &[u8], length| {
-            format!(
-                "\"{}\"{}",
-                escape(bytes),
-                if bytes.len() < length { format!("... ({length} bytes)") } else { String::new() }
-            )
+        let Some((position, key, value)) = kept.preview(index) else { return "no record".into() };
+        let quoted = |(start, length): (&[u8], usize)| {
+            let rest = if start.len() < length { format!("... ({length} bytes)") } else { String::new() };
+            format!("\"{}\"{rest}", escape(start))
         };
-        let (key, value) = preview.key_and_value();
-        let value = quoted(value, preview.value_length);
-        match preview.position {
-            Some(position) if self.seen.anomaly == Some(Anomaly::WrongKey) => format!("{position}: {value}"),
-            _ if !key.is_empty() => format!("{}: {value}", quoted(key, preview.key_length)),
-            _ => value,
+        match position {
+            Some(position) if self.seen.anomaly == Some(Anomaly::WrongKey) => format!("{position}: {}", quoted(value)),
+            _ if key.1 > 0 => format!("{}: {}", quoted(key), quoted(value)),
+            _ => quoted(value),
         }
     }
 
@@ -98,7 +96,7 @@ impl<'a> Story<'a> {
                 )
             }
             (None, Some(diff)) => self.tell_records(diff, near),
-            (None, None) => ("every record is read exactly once".into(), String::new(), 0),
+            (None, None) => (self.tell_by_digests(), String::new(), 0),
         };
         let summary = match (self.seen.anomaly, self.seen.reading.flaw) {
             (Some(Anomaly::Unstable), _) => "the same reads give different answers".into(),
@@ -115,6 +113,20 @@ impl<'a> Story<'a> {
         (summary, record, focus)
     }
 
+    /// What can be said where no wrong record was kept: either there is none, or there are too many alike.
+    fn tell_by_digests(&self) -> String {
+        let (read, expected) = (self.seen.reading.digest.count, self.seen.expected_digest.count);
+        match self.seen.anomaly {
+            Some(Anomaly::Lost | Anomaly::Duplicated) => {
+                format!("the file gives {} in place of {}", counted(read, "record"), grouped(expected))
+            }
+            Some(Anomaly::Reordered) => "the records come in another order".into(),
+            Some(Anomaly::WrongKey) => "records are read under the wrong key".into(),
+            Some(_) => "other records come back than should".into(),
+            None => "every record is read exactly once".into(),
+        }
+    }
+
     fn tell_records(&self, diff: &Diff, near: Option<usize>) -> (String, String, usize) {
         let nearest = |marks: &[Mark], wanted: &[Mark], near: usize| {
             let marked = |mark: &Mark| {
@@ -126,7 +138,9 @@ impl<'a> Story<'a> {
         let got = nearest(&diff.read, &[Mark::Foreign, Mark::Repeated, Mark::Moved], self.firsts[near.unwrap_or(0)]);
         let wanted = nearest(&diff.expected, &[Mark::Lost, Mark::Moved, Mark::Repeated], diff.expected_before(got));
         let expected = self.quote(&self.seen.expected, wanted);
-        let subject = format!("{} {}", counted(diff.count, "record"), if diff.count == 1 { "is" } else { "are" });
+        let at_least = if self.seen.share == Share::SomeWrong { "at least " } else { "" };
+        let subject =
+            format!("{at_least}{} {}", counted(diff.count, "record"), if diff.count == 1 { "is" } else { "are" });
         if diff.anomaly == Anomaly::Lost {
             let (neighbours, focus) = self.missing_from(diff.read_before(wanted), near);
             return (format!("{subject} never read"), format!("{expected} {neighbours}"), focus);
@@ -135,7 +149,7 @@ impl<'a> Story<'a> {
         let (actual, label) = (self.quote(self.kept(read), got - self.firsts[read]), self.label(read));
         let (verdict, story) = match diff.anomaly {
             Anomaly::Duplicated => {
-                let identity = |print: &Print| print.identity(self.trial.rules);
+                let identity = |print: &Fingerprint| print.identity(self.judge.expected.rules);
                 let repeated = identity(&self.kept(read).prints[got - self.firsts[read]]);
                 let copies = (0..self.seen.reads.len()).flat_map(|read| &self.kept(read).prints).enumerate();
                 let copies = copies.filter(|(index, print)| *index != got && identity(print) == repeated);
@@ -153,7 +167,7 @@ impl<'a> Story<'a> {
                 ("read twice", story)
             }
             Anomaly::Invented => {
-                let truth = if self.trial.holds_to_written(&self.seen.plan).unwrap_or(true) {
+                let truth = if self.judge.expected.holds_to_written(&self.seen.plan).unwrap_or(true) {
                     "is no record of the file"
                 } else {
                     "not from the unsplit read"
@@ -182,10 +196,10 @@ impl<'a> Story<'a> {
 
     /// A cut at one end of this read.
     pub fn cut_beside(&self, read: usize) -> Option<u64> {
-        let range = range_of(self.trial, &self.seen.reads.get(read.min(self.seen.reads.len().checked_sub(1)?))?.0)?;
+        let range = range_of(self.judge, &self.seen.reads.get(read.min(self.seen.reads.len().checked_sub(1)?))?.0)?;
         [range.start, range.end]
             .into_iter()
-            .find(|cut| (1..self.trial.whole().end).contains(cut))
+            .find(|cut| (1..self.judge.decoded().whole().end).contains(cut))
             .filter(|_| self.seen.reads.len() > 1)
     }
 
@@ -194,7 +208,7 @@ impl<'a> Story<'a> {
         let marks = self.marks.get(self.firsts[index]..self.firsts[index + 1]).unwrap_or_default();
         let records = self.stretches(self.kept(index), marks, &[], 12);
         Read {
-            range: range_of(self.trial, split),
+            range: range_of(self.judge, split),
             label: self.label(index),
             count: sink.digest.count,
             records,
@@ -203,6 +217,7 @@ impl<'a> Story<'a> {
     }
 
     /// Each record alone if there are few; else runs that met one fate, round the first fault.
+    /// Where not all were kept, a run of right ones would have holes, so only wrong ones are told.
     pub fn stretches(&self, kept: &Kept, marks: &[Mark], bytes: &[Range], most: usize) -> Vec<Stretch> {
         let (count, mark) = (kept.prints.len(), |index: usize| marks.get(index).copied().unwrap_or_default());
         let mut starts: Vec<_> =
@@ -220,6 +235,6 @@ impl<'a> Story<'a> {
             let bytes = bytes.get(first).zip(bytes.get(last)).map(|(first, last)| Range::new(first.start, last.end));
             Stretch { mark: mark(first), count: (last - first + 1) as u64, text, bytes }
         };
-        shown.map(stretch).collect()
+        shown.map(stretch).filter(|stretch| self.seen.share == Share::All || stretch.mark != Mark::Right).collect()
     }
 }

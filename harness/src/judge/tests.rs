@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::{
-    Anomaly, Dialect, Error, Input, Key, Plan, Range, ReadError, Reader, Reference, Sink, Source, Split, Splitter,
-    Staged, Subject,
+    Anomaly, Cuts, Declaration, Dialect, Error, Input, Key, Plan, Range, ReadError, Reader, Reference, Sink, Source,
+    Split, Splitter, Staged, Subject,
 };
 use splitcheck_corpora::formats::bzip2;
 use splitcheck_corpora::{File, Format, Random, options};
@@ -37,8 +37,16 @@ fn reference() -> Subject {
     Subject::new("reference", Reference)
 }
 
-fn with_trial<T>(subject: &Subject, input: Input, look: impl FnOnce(&Trial) -> T) -> T {
-    look(&Trial::new(subject, &Staged::new(input), Overrides::default()).unwrap())
+fn with_judge<T>(subject: &Subject, input: Input, look: impl FnOnce(&Judge) -> T) -> T {
+    look(&Judge::new(subject, &Staged::new(input), Overrides::default()).unwrap())
+}
+
+fn speaking(dialect: Option<Dialect>, subject: Subject) -> Subject {
+    subject.with_declaration(Declaration { dialect, ..Declaration::default() })
+}
+
+fn wrong(judge: &Judge, plans: &[Plan]) -> Vec<WrongPlan> {
+    judge.run(plans.into(), Injection::default()).unwrap().wrong()
 }
 
 #[test]
@@ -47,20 +55,28 @@ fn every_range_is_fair_only_if_the_splitter_can_cut_anywhere() {
     let two_files = || Input::of_files(Format::Lines, vec![File::new("a", "1\n2\n"), File::new("b", "3\n")]);
     let of_each_size = |subject: Subject| {
         let inputs = [text("a"), lines(3), lines(300), lines(40_000), two_files()];
-        inputs.map(|input| with_trial(&subject, input, |trial| trial.cuts().unwrap()))
+        inputs.map(|input| with_judge(&subject, input, |judge| judge.fair().unwrap().cuts))
     };
-    assert_eq!(of_each_size(reference()), [Never, Anywhere, Anywhere, Anywhere, Own]);
-    assert_eq!(of_each_size(Subject { whole_jobs: true, ..reference() }), [Own; 5]);
+    assert_eq!(of_each_size(reference()), [Never, Anywhere, Anywhere, Anywhere, OwnSplits]);
+    assert_eq!(of_each_size(Subject { whole_jobs: true, ..reference() }), [OwnSplits; 5]);
     let splitters: [(&str, Cutter, _); 11] = [
         (
             "all from the start",
             Cutter(|length, size| evenly(length, size).iter().map(|range| Range::new(0, range.end)).collect()),
-            [Never, Own, Own, Own, Own],
+            [Never, OwnSplits, OwnSplits, OwnSplits, OwnSplits],
         ),
-        ("counting long lines", Cutter(|length, size| evenly(length, size * 1000)), [Never, Never, Own, Own, Never]),
-        ("even", Cutter(evenly), [Never, Anywhere, Anywhere, Anywhere, Own]),
+        (
+            "counting long lines",
+            Cutter(|length, size| evenly(length, size * 1000)),
+            [Never, Never, OwnSplits, OwnSplits, Never],
+        ),
+        ("even", Cutter(evenly), [Never, Anywhere, Anywhere, Anywhere, OwnSplits]),
         ("whole", Cutter(|length, _| evenly(length, length)), [Never; 5]),
-        ("aligned", Cutter(|length, size| evenly(length, size.next_multiple_of(2))), [Never, Own, Own, Own, Own]),
+        (
+            "aligned",
+            Cutter(|length, size| evenly(length, size.next_multiple_of(2))),
+            [Never, OwnSplits, OwnSplits, OwnSplits, OwnSplits],
+        ),
         (
             "with a minimum",
             Cutter(|length, size| evenly(length, size.max(100 << 10))),
@@ -69,21 +85,29 @@ fn every_range_is_fair_only_if_the_splitter_can_cut_anywhere() {
         (
             "with a large minimum",
             Cutter(|length, size| evenly(length, size.max(200 << 10))),
-            [Never, Anywhere, Anywhere, Own, Never],
+            [Never, Anywhere, Anywhere, OwnSplits, Never],
         ),
-        ("counting something else", Cutter(|length, size| evenly(length, size * 10)), [Never, Own, Own, Own, Never]),
+        (
+            "counting something else",
+            Cutter(|length, size| evenly(length, size * 10)),
+            [Never, OwnSplits, OwnSplits, OwnSplits, Never],
+        ),
         (
             "shifted",
             Cutter(|length, size| {
                 evenly(length, size).iter().map(|range| Range::new(range.start + 1, range.end + 1)).collect()
             }),
-            [Never, Own, Own, Own, Own],
+            [Never, OwnSplits, OwnSplits, OwnSplits, OwnSplits],
         ),
-        ("short of the end", Cutter(|length, size| evenly(length - 1, size)), [Never, Own, Own, Own, Own]),
+        (
+            "short of the end",
+            Cutter(|length, size| evenly(length - 1, size)),
+            [Never, OwnSplits, OwnSplits, OwnSplits, OwnSplits],
+        ),
         (
             "steering round delimiters",
             Cutter(|length, size| evenly(length, size + u64::from(size % 10 == 9 || size == 1))),
-            [Never, Own, Own, Own, Own],
+            [Never, OwnSplits, OwnSplits, OwnSplits, OwnSplits],
         ),
     ];
     for (name, splitter, fair) in splitters {
@@ -94,44 +118,66 @@ fn every_range_is_fair_only_if_the_splitter_can_cut_anywhere() {
 #[test]
 fn a_size_counts_bytes_unless_a_third_of_the_file_leaves_it_whole() {
     let unit =
-        |splitter| with_trial(&reference().with_splitter(splitter), lines(3000), |trial| trial.size_unit().unwrap());
+        |splitter| with_judge(&reference().with_splitter(splitter), lines(3000), |judge| judge.fair().unwrap().unit);
     assert_eq!(unit(Cutter(|length, size| evenly(length, size.next_multiple_of(3000)))), 1);
     assert_eq!(unit(Cutter(|length, size| evenly(length, size * 1000))), 1000);
 }
 
 #[test]
-fn only_a_whole_job_is_trusted_to_have_cut() {
-    let is_cut = |whole_jobs, size| {
-        let one_split = Reading { splits: 1, ..Reading::default() };
-        with_trial(&Subject { whole_jobs, ..reference() }, lines(1), |trial| {
-            trial.is_cut_by(&Plan::Size(size), &one_split)
-        })
+fn a_minimum_is_learnt_from_any_file_and_a_declared_one_from_one_question() {
+    let minimums = |subject: Subject| {
+        [lines(3), lines(300), lines(40_000)]
+            .map(|input| with_judge(&subject, input, |judge| judge.fair().unwrap().minimum))
     };
-    assert_eq!([is_cut(true, 9), is_cut(true, 10), is_cut(true, 11), is_cut(false, 9)], [true, false, false, false]);
+    assert_eq!(minimums(reference().with_splitter(Cutter(evenly))), [1; 3]);
+    assert_eq!(minimums(reference().with_splitter(Cutter(|length, size| evenly(length, size.max(900))))), [900; 3]);
+    let declared = Declaration { min_split_size: Some(5000), ..Declaration::default() };
+    assert_eq!(minimums(reference().with_declaration(declared.clone())), [5000; 3]);
+    // The declaration is not borne out, so nothing may stand in for a split.
+    let never = reference().with_splitter(Cutter(|length, _| evenly(length, length))).with_declaration(declared);
+    assert_eq!(with_judge(&never, lines(3), |judge| judge.fair().unwrap().cuts), Cuts::Never);
 }
 
 #[test]
-fn a_refusal_is_an_error_before_any_record_at_every_cut() {
-    let refuses = |read: fn(&mut Source, Range, &mut Sink) -> Result<(), ReadError>, dialect, input| {
-        with_trial(&Subject { dialect, ..Subject::new("reader", read) }, input, |trial| trial.refuses().unwrap())
+fn an_unfair_plan_is_not_read() {
+    let subject = reference().with_declaration(Declaration { min_split_size: Some(1000), ..Declaration::default() });
+    let fair = [vec![0, 1000, 2000, 4000], vec![0, 3900, 4000]].map(Plan::Bounds).into_iter().chain([Plan::Size(1000)]);
+    let unfair = [vec![0, 999, 4000], vec![0, 1000, 1999, 4000], vec![0, 3901, 4000]].map(Plan::Bounds);
+    with_judge(&subject, lines(400), |judge| {
+        let unfair = judge.run(unfair.into_iter().chain([Plan::Size(999)]).collect(), Injection::default()).unwrap();
+        assert!(unfair.plans.iter().all(|judged| matches!(judged.verdict, PlanVerdict::Unjudged(Unjudged::Unfair))));
+        assert_eq!(judge.runner.reads(), 0);
+        let fair = judge.run(fair.collect(), Injection::default()).unwrap();
+        assert!(fair.plans.iter().all(|judged| matches!(judged.verdict, PlanVerdict::Right)));
+    });
+}
+
+#[test]
+fn a_refusal_is_an_unsplit_error_on_input_that_any_reader_or_this_one_may_refuse() {
+    let refuses = |read: fn(&mut Source, Range, &mut Sink) -> Result<(), ReadError>, refuses, input| {
+        let subject = Subject::new("reader", read).with_declaration(Declaration { refuses, ..Declaration::default() });
+        with_judge(&subject, input, |judge| judge.refusal().unwrap().is_some())
     };
-    let overlapping = lines(3).with_option(options::DELIMITER, "aa");
-    assert!(refuses(|_, _, _| Err("no".into()), None, lines(3)));
-    assert!(refuses(|_, _, _| Err("no".into()), Some(Dialect::HADOOP), overlapping));
-    assert!(!refuses(|_, _, _| Err("no".into()), Some(Dialect::HADOOP), lines(3)));
-    assert!(!refuses(|_, _, _| panic!(), None, lines(3)));
-    assert!(!refuses(|_, range, _| if range.len() > 6 { Err("too long".into()) } else { Ok(()) }, None, lines(3)));
-    assert!(!refuses(|file, range, sink| Reference.read(file, range, sink).and(Err("late".into())), None, lines(3)));
+    assert!(!refuses(|_, _, _| Err("no".into()), vec![], text("a\r\n")));
+    assert!(refuses(|_, _, _| Err("no".into()), vec![crate::Feature::Crlf], text("a\r\n")));
+    assert!(!refuses(|_, _, _| Err("no".into()), vec![crate::Feature::Crlf], text("a\r")));
+    assert!(refuses(|_, _, _| Err("no".into()), vec![], lines(3).with_option(options::DELIMITER, "aa")));
+    assert!(refuses(
+        |file, range, sink| Reference.read(file, range, sink).and(Err("late".into())),
+        vec![],
+        text(*b"a\n\xff")
+    ));
+    assert!(!refuses(|_, _, _| panic!(), vec![], text([0xff])));
+    assert!(!refuses(|_, _, _| Ok(()), vec![], text([0xff])));
 }
 
 #[test]
 fn keys_count_as_the_dialect_and_the_flags_say() {
     let counted = |dialect, name: &str, overrides| {
         let bytes = if name.ends_with("bz2") { bzip2::encode(1, &["a"]) } else { "a".into() };
-        let (subject, staged) =
-            (Subject { dialect, ..reference() }, Staged::new(Input::new(Format::Lines, name, bytes)));
-        let Trial { rules, has_written_truth, .. } = Trial::new(&subject, &staged, overrides).unwrap();
-        [has_written_truth, rules.byte_keys, rules.positions, rules.order].map(u8::from)
+        let (subject, staged) = (speaking(dialect, reference()), Staged::new(Input::new(Format::Lines, name, bytes)));
+        let Expected { rules, is_written, .. } = Judge::new(&subject, &staged, overrides).unwrap().expected;
+        [is_written, rules.byte_keys, rules.positions, rules.order].map(u8::from)
     };
     let (hadoop, plain) = (Some(Dialect::HADOOP), Overrides::default());
     let keys = |keys| Overrides { keys: Some(keys), ..plain };
@@ -145,9 +191,9 @@ fn keys_count_as_the_dialect_and_the_flags_say() {
     assert_eq!(counted(None, "a", truth(Truth::Written)), [1, 0, 0, 1]);
 
     let (subject, unknown) = (reference().with_dialect(Dialect::HADOOP), Input::new(Format::Unknown, "a", "a"));
-    assert!(!with_trial(&subject, unknown.clone(), |trial| trial.has_written_truth));
-    assert!(with_trial(&subject, unknown.clone().with_written(Vec::new()), |trial| trial.has_written_truth));
-    assert!(matches!(Trial::new(&subject, &Staged::new(unknown), truth(Truth::Written)), Err(Error::Setup(_))));
+    assert!(!with_judge(&subject, unknown.clone(), |judge| judge.expected.is_written));
+    assert!(with_judge(&subject, unknown.clone().with_written(Vec::new()), |judge| judge.expected.is_written));
+    assert!(matches!(Judge::new(&subject, &Staged::new(unknown), truth(Truth::Written)), Err(Error::Setup(_))));
 }
 
 #[test]
@@ -160,11 +206,10 @@ fn where_the_unsplit_read_is_wrong_a_cut_is_blamed_only_for_changing_it() {
     let subject = Subject::new("reader", read).with_dialect(Dialect::HADOOP);
     let plans =
         [Plan::Unsplit, Plan::Bounds(vec![0, 27, 30]), Plan::Bounds(vec![0, 15, 30]), Plan::Bounds(vec![0, 4, 30])];
-    with_trial(&subject, lines(3), |trial| {
-        let blamed: Vec<_> =
-            trial.failures(&plans, Injection::default()).unwrap().into_iter().map(|each| each.plan).collect();
+    with_judge(&subject, lines(3), |judge| {
+        let blamed: Vec<_> = wrong(judge, &plans).into_iter().map(|each| each.plan).collect();
         assert_eq!(blamed, [plans[0].clone(), plans[3].clone()]);
-        let seen = plans.each_ref().map(|plan| trial.observe(plan, Injection::default()).unwrap().anomaly.is_some());
+        let seen = plans.each_ref().map(|plan| observe(judge, plan, Injection::default()).unwrap().anomaly.is_some());
         assert_eq!(seen, [true, false, false, true]);
     });
 
@@ -172,8 +217,8 @@ fn where_the_unsplit_read_is_wrong_a_cut_is_blamed_only_for_changing_it() {
     let read =
         |_: &mut Source, range: Range, _: &mut Sink| if range.len() > 25 { Err("too long".into()) } else { Ok(()) };
     let subject = Subject::new("reader", read).with_dialect(Dialect::HADOOP);
-    let failures = with_trial(&subject, lines(3), |trial| trial.failures(&plans[2..3], Injection::default()));
-    assert_eq!(failures.unwrap()[0].symptom, Anomaly::Lost);
+    let failures = with_judge(&subject, lines(3), |judge| wrong(judge, &plans[2..3]));
+    assert_eq!(failures[0].symptom, Anomaly::Lost);
 }
 
 #[test]
@@ -186,10 +231,9 @@ fn the_order_of_opaque_splits_is_not_judged() {
         }
     }
     for dialect in [None, Some(Dialect::HADOOP)] {
-        let subject = Subject { dialect, ..reference().with_splitter(Backwards) };
-        let failures =
-            with_trial(&subject, text("a\nb\nc\n"), |trial| trial.failures(&[Plan::Size(2)], Injection::default()));
-        assert!(failures.unwrap().is_empty());
+        let subject = speaking(dialect, reference().with_splitter(Backwards));
+        let failures = with_judge(&subject, text("a\nb\nc\n"), |judge| wrong(judge, &[Plan::Size(2)]));
+        assert!(failures.is_empty());
     }
 
     struct OpaqueUnsplit;
@@ -199,33 +243,38 @@ fn the_order_of_opaque_splits_is_not_judged() {
         }
     }
     let subject = reference().with_splitter(OpaqueUnsplit);
-    let failures =
-        with_trial(&subject, text("a\nb\nc\n"), |trial| trial.failures(&[Plan::Size(2)], Injection::default()));
-    assert!(failures.unwrap().is_empty());
+    let failures = with_judge(&subject, text("a\nb\nc\n"), |judge| wrong(judge, &[Plan::Size(2)]));
+    assert!(failures.is_empty());
 }
 
 #[test]
-fn a_window_is_held_to_its_own_read_unless_that_fails() {
+fn a_plan_is_held_to_its_window_and_a_window_that_fails_is_blamed_itself() {
     let read = |file: &mut Source, range: Range, sink: &mut Sink| match range {
         Range { start: 5 | 16, end: 25 } => Err("no".into()),
         Range { start: 15, .. } => Ok(()),
         _ => Reference.read(file, range, sink),
     };
     let plans = [vec![5, 12, 26], vec![5, 15, 26], vec![5, 15, 25], vec![5, 16, 25]].map(Plan::Bounds);
-    let failures =
-        with_trial(&Subject::new("reader", read), lines(4), |trial| trial.failures(&plans, Injection::default()));
-    let blamed: Vec<_> = failures.unwrap().into_iter().map(|each| (each.plan, each.symptom)).collect();
-    assert_eq!(blamed, [(plans[1].clone(), Anomaly::Lost), (plans[3].clone(), Anomaly::Error)]);
+    let failures = with_judge(&Subject::new("reader", read), lines(4), |judge| wrong(judge, &plans));
+    let blamed: Vec<_> = failures.into_iter().map(|each| (each.plan, each.symptom)).collect();
+    assert_eq!(
+        blamed,
+        [
+            (plans[1].clone(), Anomaly::Lost),
+            (Plan::Bounds(vec![0, 5, 25]), Anomaly::Error),
+            (plans[3].clone(), Anomaly::Error)
+        ]
+    );
 }
 
 #[test]
 fn no_window_of_a_large_input_spans_more_than_a_few_blocks() {
     let mut random = Random::new("windows", 0);
     let blocks: Vec<_> = (0..12).map(|_| random.string(b"abc\n", 200_000..=200_000)).collect();
-    with_trial(&reference(), Input::new(Format::Lines, "a.bz2", bzip2::encode(9, &blocks)), |trial| {
-        let length = trial.whole().end;
+    with_judge(&reference(), Input::new(Format::Lines, "a.bz2", bzip2::encode(9, &blocks)), |judge| {
+        let length = judge.decoded().whole().end;
         for cut in (1..length).step_by(101) {
-            let window = trial.window(cut);
+            let window = judge.decoded().window(cut);
             assert!(window.start < cut && cut < window.end && window.len() < length / 12 * 5, "{window} at {cut}");
         }
     });
@@ -233,13 +282,13 @@ fn no_window_of_a_large_input_spans_more_than_a_few_blocks() {
 
 #[test]
 fn a_window_reaches_past_a_real_buffer_on_both_sides() {
-    assert_eq!(with_trial(&reference(), lines(26_000), |trial| trial.window(9)), Range::new(0, 260_000));
+    assert_eq!(with_judge(&reference(), lines(26_000), |judge| judge.decoded().window(9)), Range::new(0, 260_000));
     // Too many lines to keep each landmark, few enough, and none at all.
     for input in [lines(200_000), lines(100_000), text(vec![b'a'; 1_000_000])] {
-        with_trial(&reference(), input, |trial| {
-            let length = trial.whole().end;
+        with_judge(&reference(), input, |judge| {
+            let length = judge.decoded().whole().end;
             for cut in (1..length).step_by(9973) {
-                let Range { start, end } = trial.window(cut);
+                let Range { start, end } = judge.decoded().window(cut);
                 assert!(start <= cut.saturating_sub(64 << 10) && end >= length.min(cut + (64 << 10)), "at {cut}");
                 assert!(end <= length && end - start < 256 << 10, "at {cut}");
             }
@@ -257,7 +306,9 @@ fn only_records_that_name_their_folder_are_stored_as_a_count() {
         })
     };
     let stored = |subject: &Subject| {
-        with_trial(subject, lines(1), |trial| trial.to_store(&trial.unsplit().unwrap().digest, trial.rules).unwrap())
+        with_judge(subject, lines(1), |judge| {
+            judge.expected.to_store(&judge.expected.unsplit().unwrap().digest, judge.expected.rules).unwrap()
+        })
     };
     assert_eq!(stored(&opening(true)), 1);
     assert_ne!(stored(&opening(false)), 1);

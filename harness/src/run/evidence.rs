@@ -2,35 +2,40 @@
 
 use super::opinions::second_opinions;
 use super::{Example, Target};
-use crate::judge::{Cuts, Observation, Trial, describe};
-use crate::shrink::{Specimen, reaching_size, shrink};
-use crate::{Anomaly, Error, Plan, Staged, Subject};
-use splitcheck_oracles::{FailureMap, Finding, Signature, Status, Witness};
+use crate::budgets::CHEAP_TO_REPEAT_BYTES;
+use crate::judge::{Judge, Observation, describe, observe, observe_repeatedly};
+use crate::shrink::{Counterexample, reaching_size, shrink};
+use crate::{Anomaly, Cuts, Error, Plan, Staged, Subject};
+use splitcheck_oracles::text::counted;
+use splitcheck_oracles::{FailureMap, Finding, SHORT_SIZE, Signature, Status, Witness};
 
 /// A finding, and what its snapshot needs.
 pub(crate) struct Evidence {
     pub finding: Finding,
     pub corpus: String,
+    pub is_users: bool,
     /// Whether the stored input is a user's file, whose bytes a snapshot must not hold.
     pub is_private: bool,
     pub stored: Confirmed,
+    /// The failure as first seen, if that is not the one stored. Shrinking can slip from one fault to another.
+    pub first: Option<Confirmed>,
 }
 
-/// A failure that a fresh process has shown.
+/// A failure that has been run again and described.
 pub(crate) struct Confirmed {
-    pub specimen: Specimen,
+    pub counterexample: Counterexample,
     pub witness: Witness,
-    /// A hash of what the specimen's plan returned.
+    /// A hash of what the plan returned.
     pub output: u64,
     notes: Vec<String>,
 }
 
 impl Example {
-    pub fn shrunk(&self, target: &Target, signature: &Signature) -> Result<Option<Specimen>, Error> {
+    pub fn shrunk(&self, target: &Target, signature: &Signature) -> Result<Option<Counterexample>, Error> {
         if signature.anomaly == Anomaly::Unstable {
             return Ok(None);
         }
-        shrink(&target.readers[self.reader], &target.request, signature, self.specimen(), self.is_users)
+        shrink(&target.readers[self.reader], &target.request, signature, self.counterexample(), self.is_users)
     }
 
     /// Runs the shrunk failure again, or failing that the original.
@@ -38,88 +43,128 @@ impl Example {
         &self,
         target: &Target,
         signature: &Signature,
-        shrunk: Option<Specimen>,
+        shrunk: Option<Counterexample>,
         keep_data: bool,
     ) -> Result<Option<Evidence>, Error> {
-        let confirm = |specimen| self.confirm(target, signature, specimen);
+        let confirm = |counterexample| self.confirm(target, signature, counterexample);
         let smallest = shrunk.map(confirm).transpose()?.flatten();
-        let Some(mut stored) = smallest.map_or_else(|| confirm(self.specimen()), |some| Ok(Some(some)))? else {
+        let Some(mut stored) = smallest.map_or_else(|| confirm(self.counterexample()), |some| Ok(Some(some)))? else {
             return Ok(None);
         };
         let bare = bare_finding(&target.readers[self.reader], &self.case, signature, stored.witness.clone());
         let mut finding = Finding { map: self.map.clone(), notes: stored.notes.clone(), ..bare };
-        let is_private = self.is_users && !stored.specimen.is_filler && !keep_data;
-        let is_shrunk = stored.specimen.input != self.input;
+        let is_private = self.is_users && !stored.counterexample.is_filler && !keep_data;
+        let (is_shrunk, mut first) = (stored.counterexample.input != self.input, None);
         if is_shrunk && is_private {
             // The shrunk bytes are kept nowhere, so only the file that the user has can be replayed.
-            let Some(original) = confirm(self.specimen())? else { return Ok(None) };
+            let Some(original) = confirm(self.counterexample())? else { return Ok(None) };
             finding.original = Some(original.witness.clone());
             stored = original;
         } else if is_shrunk {
-            finding.original = self.as_first_seen(target, signature)?;
+            first = self.as_first_seen(target, signature)?;
+            finding.original = first.as_ref().map(|first| first.witness.clone());
         }
-        Ok(Some(Evidence { finding, corpus: self.corpus.clone(), is_private, stored }))
+        Ok(Some(Evidence { finding, corpus: self.corpus.clone(), is_users: self.is_users, is_private, stored, first }))
     }
 
-    fn specimen(&self) -> Specimen {
+    fn counterexample(&self) -> Counterexample {
         let (plan, injection) = (self.fault.plan.clone(), self.fault.injection);
-        Specimen { input: self.input.clone(), plan, injection, is_filler: false }
+        Counterexample { input: self.input.clone(), plan, injection, is_filler: false }
     }
 
-    fn confirm(&self, target: &Target, signature: &Signature, specimen: Specimen) -> Result<Option<Confirmed>, Error> {
-        let reader = &target.readers[self.reader];
+    fn confirm(
+        &self,
+        target: &Target,
+        signature: &Signature,
+        counterexample: Counterexample,
+    ) -> Result<Option<Confirmed>, Error> {
+        let (reader, Counterexample { input, plan, injection, .. }) = (&target.readers[self.reader], &counterexample);
         reader.reader.restart();
-        let staged = Staged::new(specimen.input.clone());
-        let trial = Trial::new(reader, &staged, target.request.overrides)?;
-        let seen = trial.observe_for(signature.anomaly, &specimen.plan, specimen.injection)?;
+        let staged = Staged::new(input.clone());
+        let judge = Judge::new(reader, &staged, target.request.overrides)?;
+        let mut seen = observe_repeatedly(&judge, signature.anomaly, plan, *injection)?;
         let came_again = seen.anomaly == Some(signature.anomaly);
         if !came_again && signature.anomaly != Anomaly::Unstable {
             return Ok(None);
         }
-        let is_original = specimen.input == self.input && specimen.plan == self.fault.plan;
-        let mut witness = witness(&trial, &seen, signature, is_original.then_some(&self.fault.sizes))?;
-        let mut notes = second_opinions(&trial, &seen, witness.split_size)?;
-        if !came_again {
+        let is_original = *input == self.input && *plan == self.fault.plan;
+        let mut witness = witness(&judge, &mut seen, signature, if is_original { &self.fault.sizes } else { &[] })?;
+        let mut notes = remarks(&judge, plan, signature)?;
+        if signature.anomaly == Anomaly::Unstable {
             witness.summary = "the same reads give different answers".into();
-            let note = "This plan was wrong among other reads and is right alone, so the reader keeps state between \
-                        reads or depends on chance.";
-            notes.insert(0, note.into());
+            let how =
+                if came_again { "is right in some runs and wrong in others" } else { "was wrong among other reads" };
+            notes.push(format!(
+                "This plan {how}, so the reader depends on chance, or keeps state between reads. Real tasks share \
+                 nothing: a later range may be read first, in another process."
+            ));
         }
-        Ok(Some(Confirmed { specimen, witness, output: seen.output, notes }))
+        notes.extend(second_opinions(&judge, &seen, witness.split_size)?);
+        Ok(Some(Confirmed { counterexample, witness, output: seen.output, notes }))
     }
 
     /// Seeing a hang or a crash again would only cost time.
-    fn as_first_seen(&self, target: &Target, signature: &Signature) -> Result<Option<Witness>, Error> {
+    fn as_first_seen(&self, target: &Target, signature: &Signature) -> Result<Option<Confirmed>, Error> {
         if signature.anomaly.is_hang_or_crash() {
             return Ok(None);
         }
         let staged = Staged::new(self.input.clone());
-        let trial = Trial::new(&target.readers[self.reader], &staged, target.request.overrides)?;
-        let seen = trial.observe(&self.fault.plan, self.fault.injection)?;
-        seen.anomaly.map(|_| witness(&trial, &seen, signature, Some(&self.fault.sizes))).transpose()
+        let judge = Judge::new(&target.readers[self.reader], &staged, target.request.overrides)?;
+        let mut seen = observe(&judge, &self.fault.plan, self.fault.injection)?;
+        let witness = seen.anomaly.map(|_| witness(&judge, &mut seen, signature, &self.fault.sizes)).transpose()?;
+        Ok(witness.map(|witness| Confirmed {
+            counterexample: self.counterexample(),
+            witness,
+            output: seen.output,
+            notes: Vec::new(),
+        }))
     }
 }
 
-/// Describes a failure, at a real split size if one reaches it. An input that was swept, not
-/// shrunk, comes with its `failing_sizes`, which are tried first.
+/// What a reader of the finding needs to know about its plan.
+fn remarks(judge: &Judge, plan: &Plan, signature: &Signature) -> Result<Vec<String>, Error> {
+    let mut notes = Vec::new();
+    if !plan.cuts().is_empty() && judge.fair()?.is_stand_in() {
+        notes.push(format!(
+            "The splitter leaves so small a file whole, since its minimum is {}. The same cut fails in a copy that is \
+             padded to real lengths.",
+            counted(judge.fair()?.minimum, "byte")
+        ));
+    }
+    if signature.needs.contains(SHORT_SIZE) {
+        let remedy = " If the reader is meant to turn such a size down, pass --declare declines-short-sizes=true.";
+        let remedy = if signature.anomaly == Anomaly::Error { remedy } else { "" };
+        notes.push(format!("The split size is below the length of the longest record.{remedy}"));
+    }
+    if signature.anomaly == Anomaly::Error && signature.cuts == 0 && !signature.needs_injection() {
+        notes.push("If the reader is not meant to take such input, declare what it lacks or refuses.".into());
+    }
+    Ok(notes)
+}
+
+/// Describes a failure, at a real split size if one reaches it. `failing_sizes` are tried first.
 fn witness(
-    trial: &Trial,
-    seen: &Observation,
+    judge: &Judge,
+    seen: &mut Observation,
     signature: &Signature,
-    failing_sizes: Option<&[u64]>,
+    failing_sizes: &[u64],
 ) -> Result<Witness, Error> {
-    let cut = trial.blamed_cut(&seen.plan, signature)?;
-    let size = match (&seen.plan, cut) {
-        (Plan::Bounds(_), Some(cut)) if !trial.input().is_sparse() && trial.cuts()? == Cuts::Anywhere => {
-            reaching_size(trial, seen, cut, failing_sizes.unwrap_or_default())?
+    let cut = judge.decoded().blamed_cut(seen.plan.cuts(), signature)?;
+    let by_hand = describe(judge, seen, cut)?;
+    seen.drop_records();
+    let at_size = match cut {
+        Some(cut) if !judge.input().is_sparse() && judge.fair()?.cuts == Cuts::Anywhere => {
+            reaching_size(judge, seen, cut, failing_sizes)?
         }
-        _ => return describe(trial, seen, cut),
+        _ => None,
     };
-    // Reading a large input whole again, and keeping every record, would add nothing.
-    let is_cheap = |size: &u64| trial.input().bytes() <= size.saturating_mul(256).min(1 << 20);
-    match size.filter(|size| trial.window_of(&seen.plan).is_none() || failing_sizes.is_none() || is_cheap(size)) {
-        Some(size) => describe(trial, &trial.observe(&Plan::Size(size), seen.injection)?, cut),
-        None => Ok(Witness { split_size: size, ..describe(trial, seen, cut)? }),
+    match at_size {
+        // The window round the cut makes a clearer picture than all the splits of a large input.
+        Some(Observation { plan: Plan::Size(size), .. }) if judge.input().bytes() > CHEAP_TO_REPEAT_BYTES => {
+            Ok(Witness { split_size: Some(size), ..by_hand })
+        }
+        Some(at_size) => describe(judge, &at_size, cut),
+        None => Ok(by_hand),
     }
 }
 
@@ -148,7 +193,10 @@ pub(crate) fn bare_finding(reader: &Subject, case: &str, signature: &Signature, 
 }
 
 fn split_setting(reader: &Subject, size: u64, input_bytes: u64) -> Option<String> {
-    let key = reader.size_setting.as_ref()?;
+    let key = reader.declaration.size_setting.as_ref()?;
     let also = reader.input_format.as_ref().and_then(|format| format.setting_beside(key, size, input_bytes));
-    Some(format!("{key}={size}") + &also.map_or(String::new(), |also| format!(", {also}")))
+    Some(
+        format!("{key}={}", reader.declaration.setting_for(size, input_bytes.max(1)))
+            + &also.map_or(String::new(), |also| format!(", {also}")),
+    )
 }

@@ -6,12 +6,12 @@ use crate::judge::unstable;
 use rayon::prelude::*;
 use splitcheck_oracles::{Class, Signature, leaders};
 
-/// One finding for each class that leads, apart from those that `standing` signatures cover.
+/// One finding for each class that leads, apart from those that the `accepted` signatures cover.
 /// Failures that a fresh process does not repeat are reclassed in `checked` as unstable.
 pub(super) fn new_findings(
     target: &Target,
     checked: &mut [Checked],
-    standing: &[Signature],
+    accepted: &[Signature],
     thorough: bool,
     keep_data: bool,
 ) -> Result<Vec<Evidence>, Error> {
@@ -21,7 +21,7 @@ pub(super) fn new_findings(
         let classes: Vec<_> = examples
             .iter()
             .map(|example| &example.fault.tally.class)
-            .filter(|class| !standing.iter().any(|signature| signature.covers(class)))
+            .filter(|class| !accepted.iter().any(|signature| signature.covers(class)))
             .collect();
         let first_of = |class: &Class| {
             *examples.iter().find(|example| example.fault.tally.class == *class).expect("each class is from an example")
@@ -32,11 +32,11 @@ pub(super) fn new_findings(
             true => example.shrunk(target, &example.fault.tally.class.signature()),
             false => Ok(None),
         };
-        let specimens: Vec<_> = open.par_iter().map(shrunk).collect::<Result<_, _>>()?;
+        let smallest: Vec<_> = open.par_iter().map(shrunk).collect::<Result<_, _>>()?;
         let mut unconfirmed = Vec::new();
-        for (example, specimen) in open.into_iter().zip(specimens) {
+        for (example, shrunk) in open.into_iter().zip(smallest) {
             let signature = example.fault.tally.class.signature();
-            match example.confirmed(target, &signature, specimen, keep_data)? {
+            match example.confirmed(target, &signature, shrunk, keep_data)? {
                 Some(evidence) => found.push(evidence),
                 None => unconfirmed.push(example.fault.tally.class.clone()),
             }

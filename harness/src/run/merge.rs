@@ -22,6 +22,7 @@ pub fn merge(mut reports: Vec<(String, Results)>) -> Result<Results, Error> {
         whole.interrupted |= shard.interrupted;
     }
     whole.results.sort_by_key(|row| row.order);
+    super::sufficiency::excuse_wrong_corpora(whole.results.iter_mut());
     // Every shard replays the accepted snapshots; the one that saw the worst speaks for all.
     let mut accepted: BTreeMap<_, &Finding> = BTreeMap::new();
     for finding in candidates.iter().filter(|finding| finding.status != Status::New) {

@@ -1,6 +1,6 @@
 //! Which range the reference gives each record to.
 
-use crate::judge::Runner;
+use crate::execute::Runner;
 use crate::sweep::check_sizes;
 use crate::{Error, Input, Range, Reference, Staged, StockSplitter, Subject};
 use splitcheck_oracles::Injection;
@@ -12,7 +12,7 @@ pub fn ownership(input: Input, decoded_bytes: u64, size: u64) -> Result<Vec<(Ran
     let staged = Staged::new(input);
     let runner = Runner::new(&reference, &staged, decoded_bytes);
     let splits = runner.splits(&[size])?.remove(0).map_err(|failure| Error::Setup(failure.message))?;
-    let sinks = runner.read(&splits, Injection::default(), &runner.sink(false))?;
+    let sinks = runner.read(&splits, Injection::default(), &runner.sink(None))?;
     let owned = splits.iter().zip(sinks).map(|(split, sink)| match sink.failure {
         Some(failure) => Err(Error::Setup(failure.message)),
         None => Ok((split.extents[0].range, sink.digest.count)),

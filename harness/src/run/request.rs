@@ -6,6 +6,9 @@ use splitcheck_oracles::{Digest, Options};
 use std::ops::Range;
 use std::path::PathBuf;
 
+/// A row's order has one byte for its reader.
+const MAX_READERS: usize = 256;
+
 /// The inputs and sweeps for one subject.
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -48,25 +51,20 @@ impl Request {
         self.sweep == Sweep::Auto && self.sizes.is_empty() && !self.fixed_plans_only
     }
 
-    /// Equal for two requests exactly when they sweep any one case in the same way.
+    /// Equal for two requests that choose the same plans for any one input. Options and rules are no part of
+    /// it: they are free to differ, but what a snapshot pins must hold under them.
     pub(crate) fn recipe(&self) -> String {
-        #[derive(serde::Serialize)]
-        struct Recipe<'a> {
-            revision: u32,
-            sweep: Sweep,
-            sizes: Vec<String>,
-            overrides: Overrides,
-            defines: &'a Options,
-        }
-        let sizes = self.sizes.iter().map(u64::to_string).collect();
-        let recipe = Recipe {
-            revision: sweep::REVISION,
-            sweep: self.sweep,
-            sizes,
-            overrides: self.overrides,
-            defines: &self.defines,
-        };
-        format!("{:016x}", Digest::of_bytes(toml::to_string(&recipe).expect("it is plain data").as_bytes()))
+        let words = [sweep::REVISION.into(), self.sweep as u64, self.fixed_plans_only.into()];
+        format!("{:016x}", Digest::of_words(words.into_iter().chain(self.sizes.iter().copied())))
+    }
+
+    /// The same corpora and files at the default seed and sweep, unless this request takes that in.
+    pub(crate) fn default_run(&self) -> Option<Self> {
+        let corpora: Vec<_> =
+            self.corpora.iter().map(|selector| selector.split('@').next().unwrap_or(selector).into()).collect();
+        let Self { seeds, sweep, sizes, fixed_plans_only, .. } = Self::default();
+        let is_included = self.is_automatic() && self.seeds.contains(&DEFAULT_SEED) && corpora == self.corpora;
+        (!is_included).then(|| Self { corpora, seeds, sweep, sizes, fixed_plans_only, ..self.clone() })
     }
 }
 
@@ -103,8 +101,17 @@ pub fn is_hadoop(spec: &str) -> bool {
     spec.split(':').next() == Some("hadoop")
 }
 
-/// The readers of the subject that `spec` names.
+/// The readers of the subject that `spec` names, each with its variants.
 pub fn open(spec: &str, settings: &Settings) -> Result<Vec<Subject>, Error> {
+    let readers = open_undeclared(spec, settings)?.into_iter().map(|reader| reader.declared(&settings.declare));
+    let readers = readers.collect::<Result<Vec<_>, _>>()?.concat();
+    match readers.len() {
+        ..=MAX_READERS => Ok(readers),
+        count => Err(Error::Setup(format!("a subject has at most {MAX_READERS} readers and variants, not {count}"))),
+    }
+}
+
+fn open_undeclared(spec: &str, settings: &Settings) -> Result<Vec<Subject>, Error> {
     let names_a_class = settings.input_format.is_some() || settings.output_format.is_some();
     if names_a_class && !is_hadoop(spec) {
         return Err(Error::Setup(format!(

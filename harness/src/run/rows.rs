@@ -1,23 +1,27 @@
 //! Sweeps one unit with each reader, and sums its inputs up as rows.
 
 use super::Target;
-use super::units::Unit;
+use super::units::{Loaded, Unit};
 use crate::judge::Fault;
-use crate::sweep::{Coverage, Origin, Swept, is_sampled, sweep};
-use crate::{Error, Input, Pace, Range, Staged};
+use crate::sweep::{Coverage, Origin, PassedPlan, Swept, is_sampled, sweep};
+use crate::{Error, Input, Pace, Range, Staged, Subject};
 use rayon::prelude::*;
-use splitcheck_oracles::{Counts, Digest, FailureMap, Row, Tally, Verdict};
+use splitcheck_oracles::{Digest, FailureMap, InputOutcome, Row, Tally};
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A row, and the first failure of each class in it.
 pub(crate) struct Checked {
     pub row: Row,
+    /// The index of its reader in the target.
+    pub reader: usize,
     pub examples: Vec<Example>,
-    /// Whether every run has this row.
-    pub is_standing: bool,
+    /// How it was swept, or `None` if that was as in the default run, which snapshots pin.
+    pub recipe: Option<String>,
     /// A hash of the inputs, if the subject wrote them itself.
     pub written_digest: Option<u64>,
+    /// A plan to read again in a fresh process.
+    pub passed: Option<PassedPlan>,
 }
 
 #[derive(Clone)]
@@ -36,77 +40,105 @@ pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec
     let loaded = unit.load(target)?;
     let readers: Vec<_> =
         target.readers.iter().enumerate().filter(|(_, reader)| unit.goes_to(reader, loaded.corpus)).collect();
-    let written_digest = matches!(unit, Unit::Written(_)).then(|| digest_of(&loaded.inputs));
-    let automatic = target.request.is_automatic();
     // A case ends at its first input that hangs or crashes, whichever worker gets there first.
     let halted_at: Vec<_> = readers.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
     let sweep_input = |(index, input): (usize, &Input)| {
         let staged = Staged::new(input.clone());
-        let with_reader = |(&(_, reader), halted_at): (&(usize, &crate::Subject), &AtomicUsize)| {
-            let sampled = !automatic || is_sampled(reader.pace, index, loaded.inputs.len());
-            if index > halted_at.load(Relaxed) || !sampled || !(reader.understands)(input) {
-                return Ok(Swept::default());
+        let with_reader = |(&(_, reader), halted_at): (&(usize, &Subject), &AtomicUsize)| {
+            if !reader.takes(input)? {
+                return Ok(Swept::unread(InputOutcome::NotTaken));
+            } else if target.request.is_automatic() && !is_sampled(reader.pace(), index, loaded.inputs.len()) {
+                return Ok(Swept::unread(InputOutcome::NotSampled));
+            } else if index > halted_at.load(Relaxed) {
+                return Ok(Swept::unread(InputOutcome::StoppedEarly));
             }
-            let swept = sweep(reader, &staged, &target.request, loaded.origin).map_err(|error| unit.blame(error))?;
+            let swept = sweep(reader, &staged, &target.request, loaded.origin)?;
             halted_at.fetch_min(if swept.halted { index } else { usize::MAX }, Relaxed);
             Ok(swept)
         };
         readers.iter().zip(&halted_at).map(with_reader).collect::<Result<Vec<_>, Error>>()
     };
-    let swept: Vec<_> = loaded.inputs.par_iter().enumerate().map(sweep_input).collect::<Result<_, _>>()?;
-    let row_of = |(column, &(reader_index, reader)): (usize, &(usize, &crate::Subject))| {
-        let last = halted_at[column].load(Relaxed);
-        let inputs: Vec<_> = swept.iter().map(|by_reader| &by_reader[column]).take(last.saturating_add(1)).collect();
-        let (mut counts, mut failures, mut examples) = (Counts::default(), Vec::<Tally>::new(), Vec::new());
-        let mut coverage = Coverage::default();
-        for (index, swept) in inputs.iter().enumerate() {
-            counts += swept.counts;
-            coverage.merge(&swept.coverage);
-            for fault in &swept.faults {
-                let digest = fault.tally.digest.wrapping_mul(2 * index as u64 + 1);
-                if let Some(tally) = failures.iter_mut().find(|tally| tally.class == fault.tally.class) {
-                    (tally.plans, tally.digest) = (tally.plans + fault.tally.plans, tally.digest.wrapping_add(digest));
-                    continue;
-                }
-                failures.push(Tally { digest, ..fault.tally.clone() });
-                let (input, is_users) = (loaded.inputs[index].clone(), loaded.origin == Origin::User);
-                let map = failure_map(input.bytes(), swept, fault);
-                examples.push(Example {
-                    reader: reader_index,
-                    corpus: loaded.corpus.into(),
-                    case: loaded.case.clone(),
-                    is_users,
-                    input,
-                    fault: fault.clone(),
-                    map,
-                });
-            }
-        }
-        let mut notes: BTreeSet<_> = inputs.iter().flat_map(|swept| swept.notes.iter().cloned()).collect();
-        let mut refusals: Vec<_> = inputs.iter().flat_map(|swept| &swept.refusal).collect();
-        refusals.sort_by_key(|failure| &failure.class);
-        refusals.dedup_by_key(|failure| &failure.class);
-        notes.extend(refusals.iter().map(|failure| format!("Some input is refused: {}", failure.in_words())));
-        notes.extend((last < usize::MAX).then(|| "A case is not swept further after a hang or a crash.".to_string()));
-        notes.extend(
-            (automatic && reader.pace == Pace::Process && counts.inputs > 0)
-                .then(|| "Each read starts a process or a job, so the default sweep is smaller.".to_string()),
-        );
-        let row = Row {
-            subject: reader.name.clone(),
-            reader: reader.reader_name.clone(),
-            corpus: loaded.corpus.into(),
-            case: loaded.case.clone(),
-            order: order << 8 | reader_index as u64,
-            verdict: Verdict::Pass,
-            counts,
-            covered: coverage.in_words(loaded.origin),
-            notes: notes.into_iter().collect(),
-            failures,
-        };
-        Checked { row, examples, is_standing: unit.is_standing(), written_digest }
+    let swept: Result<Vec<_>, _> = loaded.inputs.par_iter().enumerate().map(sweep_input).collect();
+    let mut by_input: Vec<_> = swept.map_err(|error| unit.blame(error))?.into_iter().map(Vec::into_iter).collect();
+    let row_of = |(&(reader, _), halted_at): (&(usize, &Subject), &AtomicUsize)| {
+        let unless_later =
+            |(index, swept): (usize, Swept)| match index > halted_at.load(Relaxed) && swept.counts.reads > 0 {
+                true => Swept::unread(InputOutcome::StoppedEarly),
+                false => swept,
+            };
+        let swept = by_input.iter_mut().flat_map(Iterator::next).enumerate().map(unless_later);
+        sum_up(target, reader, unit, &loaded, order, swept)
     };
-    Ok(readers.iter().enumerate().map(row_of).collect())
+    Ok(readers.iter().zip(&halted_at).map(row_of).collect())
+}
+
+/// The rows of a unit that the time budget did not reach.
+pub(super) fn unreached(target: &Target, unit: &Unit, order: u64) -> Vec<Checked> {
+    let loaded = unit.unloaded();
+    let stopped = || std::iter::once(Swept::unread(InputOutcome::StoppedEarly));
+    let is_for = |reader: &Subject| matches!(unit, Unit::File(_)) || unit.goes_to(reader, loaded.corpus);
+    let readers = target.readers.iter().enumerate().filter(|(_, reader)| is_for(reader));
+    readers.map(|(reader, _)| sum_up(target, reader, unit, &loaded, order, stopped())).collect()
+}
+
+fn sum_up(
+    target: &Target,
+    reader: usize,
+    unit: &Unit,
+    loaded: &Loaded,
+    order: u64,
+    inputs: impl Iterator<Item = Swept>,
+) -> Checked {
+    let (subject, request) = (&target.readers[reader], &target.request);
+    let row = Row {
+        is_file: loaded.origin == Origin::User,
+        is_job: subject.whole_jobs,
+        ..Row::new(&subject.name, &subject.reader_name, loaded.corpus, &loaded.case, order << 8 | reader as u64)
+    };
+    let mut checked = Checked {
+        row,
+        reader,
+        examples: Vec::new(),
+        recipe: (!unit.is_at_default_seed() || !request.is_automatic()).then(|| request.recipe()),
+        written_digest: matches!(unit, Unit::Written(_)).then(|| digest_of(&loaded.inputs)),
+        passed: None,
+    };
+    let (mut coverage, mut notes) = (Coverage::default(), BTreeSet::new());
+    for (index, mut swept) in inputs.enumerate() {
+        let row = &mut checked.row;
+        row.counts += swept.counts;
+        row.outcomes.add(swept.outcome, 1);
+        row.refusal = row.refusal.take().or(swept.refusal.take());
+        coverage.merge(&swept.coverage);
+        notes.append(&mut swept.notes);
+        notes.extend(swept.halted.then(|| "A case is not swept further after a hang or a crash.".into()));
+        checked.passed = checked.passed.or(swept.passed.take());
+        for fault in &swept.faults {
+            // The same failure in another input of the case is another failure.
+            let tally = Tally { digest: fault.tally.digest.wrapping_mul(2 * index as u64 + 1), ..fault.tally.clone() };
+            let input = fault.padded.as_ref().unwrap_or(&loaded.inputs[index]);
+            checked.add(tally, input, fault, || failure_map(loaded.inputs[index].bytes(), &swept, fault));
+        }
+    }
+    if request.is_automatic() && subject.pace() == Pace::Process && checked.row.counts.inputs > 0 {
+        notes.insert("Each read starts a process or a job, so the default sweep is smaller.".into());
+    }
+    (checked.row.covered, checked.row.notes) = (coverage.in_words(loaded.origin), notes.into_iter().collect());
+    checked
+}
+
+impl Checked {
+    /// Counts some failing plans, and keeps `fault` if it is the first of its class.
+    pub(super) fn add(&mut self, tally: Tally, input: &Input, fault: &Fault, map: impl FnOnce() -> FailureMap) {
+        let Row { failures, corpus, case, is_file, .. } = &mut self.row;
+        if let Some(known) = failures.iter_mut().find(|known| known.class == tally.class) {
+            (known.plans, known.digest) = (known.plans + tally.plans, known.digest.wrapping_add(tally.digest));
+            return;
+        }
+        failures.push(tally);
+        let (corpus, case, input, fault) = (corpus.clone(), case.clone(), input.clone(), fault.clone());
+        self.examples.push(Example { reader: self.reader, corpus, case, is_users: *is_file, input, fault, map: map() });
+    }
 }
 
 fn digest_of(inputs: &[Input]) -> u64 {

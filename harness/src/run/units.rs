@@ -6,6 +6,7 @@ use crate::sweep::Origin;
 use crate::{Error, Input, Subject};
 use splitcheck_corpora::cases::DEFAULT_SEED;
 use splitcheck_corpora::{CORPORA, Case, user_input};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub(crate) enum Unit {
@@ -26,39 +27,57 @@ pub(crate) struct Loaded {
 impl Unit {
     pub fn load(&self, target: &Target) -> Result<Loaded, Error> {
         let defines = &target.request.defines;
-        let (corpus, case, mut inputs) = match self {
-            Self::Case(case) => (case.corpus.name, case.to_string(), case.inputs()),
-            Self::Written(seed) => (
-                "written",
-                format!("written/records@{seed}"),
-                target.readers[0].writer.as_ref().map_or(Ok(Vec::new()), |write| write(*seed))?,
-            ),
+        let mut loaded = self.unloaded();
+        loaded.inputs = match self {
+            Self::Case(case) => case.inputs(),
+            Self::Written(seed) => target.readers[0].writer.as_ref().map_or(Ok(Vec::new()), |write| write(*seed))?,
             Self::File(path) => {
                 let (corpus, input) = user_input(path, defines).map_err(Error::at(path))?;
                 if !target.readers.iter().any(|reader| self.goes_to(reader, corpus)) {
                     let cause = format!("{} has no reader for this file, whose format is {corpus}", target.name());
                     return Err(Error::at(path)(std::io::Error::other(cause)));
                 }
-                (corpus, path.to_string_lossy().into(), vec![input])
+                loaded.corpus = corpus;
+                vec![input]
             }
         };
-        inputs.iter_mut().for_each(|input| input.options.extend(defines.clone()));
-        let origin = if matches!(self, Self::File(_)) { Origin::User } else { Origin::Case(inputs.len()) };
-        Ok(Loaded { corpus, case, origin, inputs })
+        loaded.inputs.iter_mut().for_each(|input| input.options.extend(defines.clone()));
+        if let Origin::Case(inputs) = &mut loaded.origin {
+            *inputs = loaded.inputs.len();
+        }
+        Ok(loaded)
+    }
+
+    /// Its names, as far as they are known without reading anything.
+    pub fn unloaded(&self) -> Loaded {
+        let (corpus, case, origin) = match self {
+            Self::Case(case) => (case.corpus.name, case.to_string(), Origin::Case(0)),
+            Self::Written(seed) => ("written", format!("written/records@{seed}"), Origin::Case(0)),
+            Self::File(path) => ("unknown", path.to_string_lossy().into(), Origin::User),
+        };
+        Loaded { corpus, case, origin, inputs: Vec::new() }
     }
 
     pub fn goes_to(&self, reader: &Subject, corpus: &str) -> bool {
-        let own = reader.corpora.iter().any(|own| own == corpus);
+        let own = reader.declaration.names_corpus(corpus);
         reader.reach == Reach::Anything || (own && (reader.reach == Reach::OwnFormats || matches!(self, Self::Case(_))))
     }
 
-    /// Whether every run meets it, so that its failures can be held to those accepted.
-    pub fn is_standing(&self) -> bool {
+    fn seed(&self) -> Option<u64> {
         match self {
-            Self::Case(case) => case.seed == DEFAULT_SEED,
-            Self::Written(seed) => *seed == DEFAULT_SEED,
-            Self::File(_) => true,
+            Self::Case(Case { seed, .. }) | Self::Written(seed) => Some(*seed),
+            Self::File(_) => None,
         }
+    }
+
+    /// Whether a run that names no seed meets it.
+    pub fn is_at_default_seed(&self) -> bool {
+        self.seed().is_none_or(|seed| seed == DEFAULT_SEED)
+    }
+
+    /// Whether it comes before a campaign's later seeds: it is a file, or a case that is met for the first time.
+    pub fn is_in_first_round(&self, seeds: &Range<u64>) -> bool {
+        self.seed().is_none_or(|seed| seed == seeds.start || !seeds.contains(&seed))
     }
 
     /// Names the user's file as they gave it, not as it was staged.
@@ -75,11 +94,11 @@ pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64)
     let (request, first) = (&target.request, &target.readers[0]);
     let files = files_in(&request.files)?;
     let unasked = request.corpora.is_empty() && files.is_empty() && first.writer.is_none();
-    let own = CORPORA
-        .iter()
-        .map(|corpus| corpus.name)
-        .filter(|name| target.readers.iter().any(|reader| reader.corpora.iter().any(|own| own == name)));
-    let selectors: Vec<_> = if unasked { own.collect() } else { request.corpora.iter().map(String::as_str).collect() };
+    let mut own: Vec<_> = target.readers.iter().flat_map(|reader| reader.declaration.selectors()).collect();
+    own.sort_by_key(|selector| {
+        CORPORA.iter().position(|corpus| selector.split(['/', '@']).next() == Some(corpus.name))
+    });
+    let selectors: Vec<_> = if unasked { own } else { request.corpora.iter().map(String::as_str).collect() };
     if unasked && selectors.is_empty() {
         let names: Vec<_> = CORPORA.iter().map(|corpus| corpus.name).collect();
         return Err(Error::Setup(format!(

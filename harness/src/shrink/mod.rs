@@ -1,30 +1,22 @@
 //! Makes a failure as small as it will go while it keeps its signature.
 
+mod nearby;
 mod reach;
 
 pub(crate) use reach::reaching_size;
 
-use crate::judge::{Cuts, Trial, classify};
-use crate::sweep::plans;
+use crate::budgets::{
+    SHRINK_LEAP_UNITS, SHRINK_LEAPS, SHRINK_MAX_WEIGHT, SHRINK_MISSES, SHRINK_RESTART_READS, SHRINK_THOROUGH_BYTES,
+    SHRINK_WEIGHT_BYTES, SHRINK_WEIGHT_RECORDS,
+};
+use crate::judge::{Judge, classify};
 use crate::{Error, Input, Pace, Plan, Range, Request, Staged, Subject};
 use splitcheck_corpora::draft::{Draft, Level};
-use splitcheck_oracles::{Class, Injection, Place, Signature, UNTRACED, sites};
-use std::collections::BTreeSet;
-use std::sync::atomic::Ordering::Relaxed;
-
-/// Inputs up to this length are simply swept in full.
-const TINY: u64 = 10;
-/// How many landmarks near the old cut are tried in a smaller input.
-const NEAR_LANDMARKS: usize = 4;
-
-/// A read of a large input spans only a window of it.
-const MAX_WEIGHT: u64 = 128;
-/// A size is tried if it makes no more splits than this, or than the failing size did.
-const MAX_NEW_SPLITS: u64 = 64;
+use splitcheck_oracles::{Class, Injection, Place, SHORT_SIZE, Signature, UNTRACED};
 
 /// An input and a plan that fails on it.
 #[derive(Clone)]
-pub(crate) struct Specimen {
+pub(crate) struct Counterexample {
     pub input: Input,
     pub plan: Plan,
     pub injection: Injection,
@@ -37,9 +29,9 @@ pub(crate) fn shrink(
     subject: &Subject,
     request: &Request,
     signature: &Signature,
-    start: Specimen,
+    start: Counterexample,
     blank: bool,
-) -> Result<Option<Specimen>, Error> {
+) -> Result<Option<Counterexample>, Error> {
     let whole = Range::new(0, start.input.bytes());
     let keep = match &start.plan {
         Plan::Bounds(bounds) => Range::new(bounds[0], bounds[bounds.len() - 1]),
@@ -51,8 +43,7 @@ pub(crate) fn shrink(
     let Some(draft) = Draft::of(&start.input, keep).map_err(Error::at(start.input.files[0].name.as_ref()))? else {
         return Ok(None);
     };
-    // The work allowed, in reads of small inputs. It is a count, so that the result is repeatable.
-    let reads_left = [200_000, 20_000, 1_500, 500][subject.pace as usize];
+    let reads_left = subject.pace().budget().shrink_reads;
     let mut shrinker = Shrinker {
         subject,
         request,
@@ -63,8 +54,8 @@ pub(crate) fn shrink(
         improved: false,
         reads_left,
     };
-    // One leap saves many reads of a large input. Several are tried, since alignments change.
-    for kept in [8, 9, 10, 64].into_iter().filter(|_| draft.count(Level::Units) > 4096) {
+    // One leap saves many reads of a large input.
+    for kept in SHRINK_LEAPS.into_iter().filter(|_| draft.count(Level::Units) > SHRINK_LEAP_UNITS) {
         if shrinker.attempt(draft.with_block_edges(kept))? {
             break;
         }
@@ -93,7 +84,7 @@ struct Shrinker<'a> {
     request: &'a Request,
     signature: &'a Signature,
     draft: Draft,
-    best: Specimen,
+    best: Counterexample,
     /// How much of the best input lies before the draft's first byte.
     start_offset: u64,
     improved: bool,
@@ -111,8 +102,10 @@ impl Shrinker<'_> {
         let mut stretch = self.draft.count(level).div_ceil(2);
         while stretch > 0 && self.reads_left > 0 {
             let (mut end, mut misses) = (self.draft.count(level), 0);
-            // A fault that needs a size survives no removal; that shows long before the last.
-            while end > 0 && self.reads_left > 0 && (misses < 24 || self.best.input.bytes() < 512) {
+            while end > 0
+                && self.reads_left > 0
+                && (misses < SHRINK_MISSES || self.best.input.bytes() < SHRINK_THOROUGH_BYTES)
+            {
                 let start = end.saturating_sub(stretch);
                 let removed =
                     self.draft.without(level, start..end).map_or(Ok(false), |smaller| self.attempt(smaller))?;
@@ -151,112 +144,43 @@ impl Shrinker<'_> {
     /// Adopts `draft` if some plan fails on it with the signature.
     fn attempt(&mut self, draft: Draft) -> Result<bool, Error> {
         let staged = Staged::new(draft.encode());
-        if self.reads_left <= 0 || !(self.subject.understands)(staged.input()) {
+        if self.reads_left <= 0 {
             return Ok(false);
         }
         self.reads_left -= 1;
-        let trial = match Trial::new(self.subject, &staged, self.request.overrides) {
-            Err(Error::Decode(_)) => return Ok(false),
-            trial => trial?,
+        let judge = match Judge::new(self.subject, &staged, self.request.overrides) {
+            Ok(judge) if self.subject.takes(staged.input())? => judge,
+            Ok(_) | Err(Error::Decode(_)) => return Ok(false),
+            Err(error) => return Err(error),
         };
         let unsplit_alike = self.signature.cuts == 0 && self.best.injection.is_none();
-        let usable = !trial.refuses()? && (unsplit_alike || trial.unsplit()?.failure.is_none());
-        let failed = if usable { trial.failures(&self.plans(&trial)?, self.best.injection)? } else { Vec::new() };
-        let restarts = i64::from(trial.runner.halted.load(Relaxed) && self.subject.pace != Pace::InProcess);
-        let faults = classify(&trial, trial.without_unfair(failed)?, &self.request.defines)?;
-        // Beside a read of a tiny input, 8 KiB or 64 records cost about as much again.
-        let weight = 1 + (trial.survey.facts.decoded_bytes / 8192).max(trial.survey.digest.count / 64).min(MAX_WEIGHT);
-        self.reads_left -= (trial.runner.reads.load(Relaxed) * weight) as i64 + restarts * (self.reads_left / 4 + 1000);
-        let Some(fault) = faults.into_iter().find(|fault| self.keeps_signature(&fault.tally.class)) else {
+        let usable = judge.refusal()?.is_none() && (unsplit_alike || judge.expected.unsplit()?.failure.is_none());
+        let plans =
+            if usable { nearby::plans(&judge, &self.best, self.start_offset, self.signature)? } else { Vec::new() };
+        let judgement = judge.run(plans, self.best.injection)?;
+        let has_restarted =
+            (judgement.halted || judge.expected.unsplit()?.halts) && self.subject.pace() != Pace::InProcess;
+        let faults = classify(&judge, judgement.wrong(), &self.request.defines)?;
+        let decoded = judge.decoded();
+        let weight =
+            (decoded.facts.decoded_bytes / SHRINK_WEIGHT_BYTES).max(decoded.digest.count / SHRINK_WEIGHT_RECORDS);
+        self.reads_left -= (judge.runner.reads() * (1 + weight.min(SHRINK_MAX_WEIGHT))) as i64
+            + i64::from(has_restarted) * (self.reads_left / 4 + SHRINK_RESTART_READS);
+        let Some(fault) =
+            faults.into_iter().find(|fault| fault.padded.is_none() && self.keeps_signature(&fault.tally.class))
+        else {
             return Ok(false);
         };
-        self.best = Specimen { input: staged.input().clone(), plan: fault.plan, ..self.best };
+        self.best = Counterexample { input: staged.input().clone(), plan: fault.plan, ..self.best };
         (self.draft, self.start_offset, self.improved) = (draft, 0, true);
         Ok(true)
     }
 
     fn keeps_signature(&self, class: &Class) -> bool {
-        let Signature { anomaly, cuts, site, exception, .. } = self.signature;
+        let Signature { anomaly, cuts, site, exception, needs, .. } = self.signature;
         let in_place = if site.place == Place::Away { class.sites.is_empty() } else { class.sites.contains(site) };
         (*anomaly, exception) == (class.anomaly, &class.exception)
+            && needs.contains(SHORT_SIZE) == class.needs.contains(SHORT_SIZE)
             && if *cuts == UNTRACED { class.cuts > 0 } else { *cuts == class.cuts && in_place }
-    }
-
-    /// The old plan, moved by what was removed, and plans that meet landmarks in the same way.
-    fn plans(&self, trial: &Trial) -> Result<Vec<Plan>, Error> {
-        let (length, removed) = (trial.whole().end, self.best.input.bytes().saturating_sub(trial.whole().end));
-        let moved = |offset: u64| {
-            [Some(offset), offset.checked_sub(removed), offset.checked_sub(self.start_offset)].into_iter().flatten()
-        };
-        let cuts = match &self.best.plan {
-            Plan::Unsplit => return Ok(vec![Plan::Unsplit]),
-            Plan::Handover { after, at } => {
-                let afters = (0..=*after).rev().take(2).chain([after / 2, 1]);
-                let close = afters.flat_map(|after| {
-                    moved(*at).chain(1..length.min(TINY)).map(move |at| Plan::Handover { after, at })
-                });
-                return Ok(close.filter(|plan| matches!(plan, Plan::Handover { at, .. } if *at <= length)).collect());
-            }
-            Plan::Size(size) => {
-                let at_landmarks = plans::spots(trial).map(|spot| spot.cut).take(2 * NEAR_LANDMARKS);
-                let sizes: BTreeSet<_> =
-                    moved(*size).chain([size / 2, length]).chain(at_landmarks).chain(1..=TINY.min(length)).collect();
-                let most_splits = MAX_NEW_SPLITS.max(self.best.input.bytes() / size);
-                return Ok(sizes
-                    .into_iter()
-                    .filter(|size| *size > 0 && length / size <= most_splits)
-                    .map(Plan::Size)
-                    .collect());
-            }
-            Plan::Bounds(_) if trial.cuts()? != Cuts::Anywhere => return Ok(Vec::new()),
-            Plan::Bounds(_) if length <= TINY && self.subject.pace <= Pace::Adapter => {
-                return Ok(plans::every_range(length));
-            }
-            by_hand => by_hand.cuts(),
-        };
-        let Some((&first, &last)) = cuts.first().zip(cuts.last()) else { return Ok(Vec::new()) };
-        let mut alike: Vec<_> = plans::spots(trial)
-            .take(4096)
-            .map(|spot| spot.cut)
-            .filter(|cut| trial.is_at(*cut, self.signature))
-            .collect();
-        alike.sort_by_key(|cut| moved(last).map(|old| old.abs_diff(*cut)).min());
-        alike.truncate(if self.subject.pace <= Pace::Adapter { 2 * NEAR_LANDMARKS } else { NEAR_LANDMARKS / 2 });
-        let mut tried: Vec<_> = moved(first).flat_map(|first| moved(last).map(move |last| vec![first, last])).collect();
-        for cut in alike {
-            let distances = if first == last { vec![0] } else { vec![1, last - first] };
-            tried.extend(
-                distances
-                    .into_iter()
-                    .flat_map(|distance| [vec![cut.saturating_sub(distance), cut], vec![cut, cut + distance]]),
-            );
-        }
-        tried.iter_mut().for_each(Vec::dedup);
-        Ok(plans::with_singles(
-            trial,
-            tried.iter().filter(|some| some.len() <= cuts.len()).filter_map(|cuts| trial.probe(cuts)).collect(),
-        ))
-    }
-}
-
-impl Trial<'_> {
-    fn is_at(&self, cut: u64, signature: &Signature) -> bool {
-        let mut touched = sites(&self.survey.landmarks, cut);
-        if signature.site.place == Place::Away {
-            touched.next().is_none()
-        } else {
-            touched.any(|site| site == signature.site)
-        }
-    }
-
-    /// The cut of a hand-made plan that lies where `signature` says, else its last.
-    pub(crate) fn blamed_cut(&self, plan: &Plan, signature: &Signature) -> Result<Option<u64>, Error> {
-        let cuts = plan.cuts();
-        let landmarks = self.landmarks_at(cuts.iter().copied())?;
-        Ok(cuts
-            .iter()
-            .rfind(|cut| sites(&landmarks, **cut).any(|site| site == signature.site))
-            .or(cuts.last())
-            .copied())
     }
 }

@@ -106,6 +106,11 @@ impl<'a> Job<'a> {
         &self.staged.input
     }
 
+    /// Whether the bytes that a read takes are to be counted, to see whether it seeks.
+    pub(crate) fn is_metered(&self) -> bool {
+        self.input().is_sparse() && self.input().bytes() < 2 * crate::budgets::TRIAL_HOLE
+    }
+
     /// Opens the file with this index.
     #[inline]
     pub fn open(&self, file: usize) -> Source<'a> {

@@ -1,5 +1,6 @@
 //! The reader's half of a subject.
 
+use super::io_meter;
 use crate::{Anomaly, Error, Failure, Job, Range, ReadError, Sink, Source, Split};
 use std::any::Any;
 use std::cell::Cell;
@@ -31,17 +32,24 @@ pub trait Reader: Send + Sync {
     /// this to pipeline its requests. An error here ends the whole check.
     #[doc(hidden)]
     fn read_batch(&self, job: Job, splits: &[Split], sinks: &mut [Sink]) -> Result<(), Error> {
-        let mut hung = false;
-        for (split, sink) in splits.iter().zip(sinks) {
-            sink.skipped = hung;
-            let read = || {
+        let is_metered = job.is_metered();
+        let meter = || is_metered.then(io_meter::of_this_thread).flatten();
+        let mut sinks = sinks.iter_mut();
+        for (split, sink) in splits.iter().zip(&mut sinks) {
+            let before = meter();
+            let read = contained(|| {
                 split.extents.iter().try_for_each(|extent| self.read(&mut job.open(extent.file), extent.range, sink))
-            };
-            if !hung && let Err(failure) = contained(read) {
-                hung = failure.anomaly == Anomaly::Hang;
+            });
+            sink.took(before, meter());
+            if let Err(failure) = read {
+                let has_hung = failure.anomaly == Anomaly::Hang;
                 sink.fail(failure);
+                if has_hung {
+                    break;
+                }
             }
         }
+        sinks.for_each(|sink| sink.skipped = true);
         Ok(())
     }
 

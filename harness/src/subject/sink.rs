@@ -2,12 +2,10 @@
 //! failure has to be explained.
 
 use super::reader::give_up;
+use super::{Keeper, Kept};
 use crate::{Failure, Key};
-use splitcheck_oracles::{Digest, Print};
-
-const PREVIEW_BYTES: usize = 40;
-/// Past this many records of one read, only fingerprints are kept.
-const MAX_PREVIEWS: usize = 1 << 20;
+use splitcheck_oracles::{Digest, Fingerprint};
+use std::sync::Arc;
 
 /// How much one read may return before it counts as endless.
 #[derive(Clone, Copy, Debug)]
@@ -30,40 +28,27 @@ pub struct Sink {
     pub(crate) skipped: bool,
     /// Added to every position key, to compare reads of the same bytes at different offsets.
     pub(crate) position_shift: i64,
-    left: Limits,
-}
-
-/// Each record's fingerprint, and enough of it to show.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Kept {
-    pub prints: Vec<Print>,
-    pub previews: Vec<Preview>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Preview {
-    pub position: Option<i64>,
-    /// The start of the key, then the start of the value.
-    pub bytes: Box<[u8]>,
-    pub key_length: usize,
-    pub value_length: usize,
-}
-
-impl Preview {
-    pub fn key_and_value(&self) -> (&[u8], &[u8]) {
-        self.bytes.split_at(self.key_length.min(PREVIEW_BYTES))
-    }
+    /// How many pieces a whole job says that it read, or 0 if it does not say.
+    pub(crate) pieces: u32,
+    /// The bytes that the reader took from the system, where that is counted: in a sparse file.
+    pub(crate) bytes_taken: Option<u32>,
+    /// The bytes of the values so far.
+    pub(crate) bytes: u64,
+    limits: Limits,
 }
 
 impl Sink {
-    pub(crate) fn new(limits: Limits, keep: bool) -> Self {
+    pub(crate) fn new(limits: Limits, keeper: Option<&Arc<Keeper>>) -> Self {
         Self {
             digest: Digest::default(),
             failure: None,
-            kept: keep.then(Box::default),
+            kept: keeper.map(|keeper| Box::new(Kept::new(keeper))),
             skipped: false,
             position_shift: 0,
-            left: limits,
+            pieces: 0,
+            bytes_taken: None,
+            bytes: 0,
+            limits,
         }
     }
 
@@ -84,15 +69,15 @@ impl Sink {
     /// Takes a record, unless the read has returned more than any sound read could.
     #[inline]
     pub(crate) fn try_push(&mut self, key: Key, value: &[u8]) -> bool {
-        if self.digest.count >= self.left.records || value.len() as u64 > self.left.bytes {
+        if self.digest.count >= self.limits.records || value.len() as u64 > self.room() {
             return false;
         }
-        self.left.bytes -= value.len() as u64;
+        self.bytes += value.len() as u64;
         let key = match key {
             Key::Position(position) => Key::Position(position.wrapping_add(self.position_shift)),
             other => other,
         };
-        let print = Print::of(key, value);
+        let print = Fingerprint::of(key, value);
         self.digest.push(print);
         if let Some(kept) = &mut self.kept {
             kept.push(print, key, value);
@@ -102,27 +87,21 @@ impl Sink {
 
     /// The largest record that [`Self::try_push`] would take, to check a length before allocating it.
     pub(crate) fn room(&self) -> u64 {
-        self.left.bytes
+        self.limits.bytes - self.bytes
     }
 
     /// Ends the read with a failure. The records so far stay.
     pub(crate) fn fail(&mut self, failure: Failure) {
         self.failure = Some(Box::new(failure));
     }
-}
 
-impl Kept {
-    #[cold]
-    fn push(&mut self, print: Print, key: Key, value: &[u8]) {
-        self.prints.push(print);
-        if self.previews.len() < MAX_PREVIEWS {
-            let (position, key) = match key {
-                Key::None => (None, &[][..]),
-                Key::Position(position) => (Some(position), &[][..]),
-                Key::Bytes(key) => (None, key),
-            };
-            let bytes = [key, value].map(|bytes| &bytes[..bytes.len().min(PREVIEW_BYTES)]).concat().into();
-            self.previews.push(Preview { position, bytes, key_length: key.len(), value_length: value.len() });
-        }
+    /// Notes what the reader took between two counts of [`super::io_meter`].
+    pub(crate) fn took(&mut self, before: Option<u64>, after: Option<u64>) {
+        let taken = after.zip(before).map(|(after, before)| after.saturating_sub(before));
+        self.bytes_taken = taken.map(|bytes| bytes.try_into().unwrap_or(u32::MAX));
+    }
+
+    pub(crate) fn into_kept(self) -> Kept {
+        self.kept.map(|kept| *kept).unwrap_or_default()
     }
 }

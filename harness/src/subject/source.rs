@@ -1,6 +1,7 @@
 //! The file that an in-process reader is handed.
 
 use super::reader::give_up;
+use crate::budgets::{MAX_READS_AT_END, MAX_SPARSE_BYTES};
 use crate::{Error, Job};
 use splitcheck_corpora::{Cursor, File};
 use splitcheck_oracles::Options;
@@ -8,10 +9,6 @@ use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 const DEFAULT_BUFFER: usize = 64 * 1024;
-/// A reader that asks this often for bytes past the end is in an endless loop.
-const MAX_READS_AT_END: u32 = 1_000_000;
-/// A reader that takes this much of a sparse file has strayed into a hole of gigabytes.
-const MAX_SPARSE_BYTES: u64 = 16 << 20;
 
 /// An open file. It implements [`Read`], [`BufRead`] and [`Seek`], and like a network file
 /// system it may return fewer bytes than were asked for.

@@ -47,13 +47,20 @@ impl Split {
 
 /// Cuts an input into splits.
 pub trait Splitter: Send + Sync {
-    /// The splits for a split size of `size` bytes, which is at least 1.
+    /// The splits for a split size of `size` bytes, which is at least 1 unless the subject declares otherwise.
     fn split(&self, input: &Input, size: u64) -> Result<Vec<Split>, ReadError>;
 
     /// Whether its splits are meant to cover each byte exactly once. If so, a gap or an overlap is
     /// a finding even where no record is harmed.
     fn tiles(&self) -> bool {
         true
+    }
+
+    /// Whether `input` can be cut at all, as Hadoop's `isSplitable` says. A splitter that leaves an
+    /// input whole without saying so here, or in its declaration, has proved nothing about it.
+    fn is_splittable(&self, input: &Input) -> Result<bool, Error> {
+        let _ = input;
+        Ok(true)
     }
 
     /// The splits for each size. A splitter in another process overrides this to pipeline its

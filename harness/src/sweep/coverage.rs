@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
     EveryRange,
+    EveryCut,
     Landmarks,
     FarOffsets,
     EverySize,
@@ -44,6 +45,7 @@ impl Coverage {
         let counted = format!("{} of {} landmarks", self.landmarks_tried, self.landmarks);
         let words = |kind: &Kind| match kind {
             Kind::EveryRange => "every range",
+            Kind::EveryCut => "every cut",
             Kind::Landmarks if self.landmarks == 0 => "a few cuts",
             Kind::Landmarks if self.landmarks_tried == self.landmarks => "landmarks",
             Kind::Landmarks if origin == Origin::User => &counted,

@@ -1,69 +1,69 @@
 //! Landmarks that only the subject knows, found from where its records change hands.
 
 use super::Origin;
-use crate::judge::{Cuts, Trial};
-use crate::{Error, Pace, Range};
+use crate::budgets::{MAX_FIRST_SPLIT, PROBE_SPLITS};
+use crate::judge::Judge;
+use crate::{Cuts, Error, Range, Sink};
 use splitcheck_corpora::Format;
 use splitcheck_oracles::{Landmark, LandmarkKind};
-use std::sync::atomic::Ordering::Relaxed;
-
-/// Through a subject's own splits, each question reads the file up to the cut. These go no further.
-const MAX_FIRST_SPLIT: u64 = 8 << 20;
 
 /// Bytes that own a record, in a file of unknown format or a user's file in which the subject sees
 /// other records than the decoder does, such as XML in lines.
-pub(super) fn edges(trial: &Trial, origin: Origin) -> Result<Vec<Landmark>, Error> {
-    let (subject, length) = (trial.subject(), trial.whole().end);
-    let is_unknown = trial.input().format == Format::Unknown;
-    if !is_unknown && (origin != Origin::User || trial.has_written_truth) {
+pub(super) fn edges(judge: &Judge, origin: Origin) -> Result<Vec<Landmark>, Error> {
+    let (subject, runner, input) = (judge.subject(), &judge.runner, judge.input());
+    let is_unknown = input.format == Format::Unknown;
+    if !is_unknown && (origin != Origin::User || judge.expected.is_written) {
         return Ok(Vec::new());
     }
-    let unsplit = trial.unsplit()?;
-    let is_decoded = !is_unknown && unsplit.digest.count == trial.survey.digest.count;
-    if is_decoded || unsplit.failure.is_some() || subject.whole_jobs || trial.input().files.len() > 1 {
+    let unsplit = judge.expected.unsplit()?;
+    let is_decoded = !is_unknown && unsplit.digest.count == judge.decoded().digest.count;
+    if is_decoded || unsplit.failure.is_some() || subject.whole_jobs || input.files.len() > 1 {
         return Ok(Vec::new());
     }
-    let is_quick = subject.pace <= Pace::Adapter;
-    let found = match trial.cuts()? {
-        Cuts::Anywhere => {
-            let owned =
-                |range: Range| Ok(if range.is_empty() { 0 } else { trial.read_window(range, false)?.digest.count });
-            changes(length, if is_quick { 32 } else { 4 }, owned)
-        }
-        Cuts::Own if trial.size_unit()? == 1 => {
-            changes(length.min(MAX_FIRST_SPLIT), if is_quick { 4 } else { 2 }, |range| {
-                Ok(trial.runner.read_first_split(range.end)?.map_or(0, |sink| sink.digest.count))
-            })
-        }
-        Cuts::Own | Cuts::Never => Ok(Vec::new()),
+    let (fair, budget, mut found) = (judge.fair()?, subject.pace().budget(), Vec::new());
+    // These reads only aim the sweep. One that halts ends the search, and is left for the sweep to meet.
+    let count = |read: Sink| {
+        Some(read.digest.count).filter(|_| !read.failure.is_some_and(|failure| subject.halts_at(&failure)))
     };
-    // A hang that the search met is no finding yet, and must not stop the sweep that would make it one.
-    trial.runner.halted.store(false, Relaxed);
-    found
+    match fair.cuts {
+        Cuts::Anywhere => add_changes(&mut found, input.bytes(), budget.edges_by_range, |range| {
+            if range.is_empty() { Ok(Some(0)) } else { runner.read_range(range, &runner.sink(None)).map(count) }
+        })?,
+        Cuts::OwnSplits if fair.unit == 1 => {
+            add_changes(&mut found, input.bytes().min(MAX_FIRST_SPLIT), budget.edges_by_split, |range| {
+                runner.read_first_split(range.end).map(|read| read.map_or(Some(0), count))
+            })?
+        }
+        Cuts::OwnSplits | Cuts::Never => {}
+    }
+    Ok(found)
 }
 
 /// From offsets spread below `limit`, bisects for the shortest range at which `owned` changes. Its
 /// last byte is the one that owns a record.
-fn changes(limit: u64, searches: u64, owned: impl Fn(Range) -> Result<u64, Error>) -> Result<Vec<Landmark>, Error> {
-    let mut found: Vec<Landmark> = Vec::new();
+/// `owned` gives `None` to end the search.
+fn add_changes(
+    found: &mut Vec<Landmark>,
+    limit: u64,
+    searches: u64,
+    owned: impl Fn(Range) -> Result<Option<u64>, Error>,
+) -> Result<(), Error> {
     for search in 0..searches {
         // The first starts early, but not at a size that makes a splitter too many splits.
-        let start = (limit / searches * search).max(limit / 4096).max(found.last().map_or(1, |last| last.bytes.end));
-        let at_start = owned(Range::new(start, start))?;
-        let has_changed = |end| owned(Range::new(start, end)).map(|count| count != at_start);
-        let (mut same_until, mut reach) = (start, (limit / 1024).clamp(1, 4096));
-        while start + reach < limit && !has_changed(start + reach)? {
-            (same_until, reach) = (start + reach, reach * 4);
+        let start =
+            (limit / searches * search).max(limit / PROBE_SPLITS).max(found.last().map_or(1, |last| last.bytes.end));
+        let Some(at_start) = owned(Range::new(start, start))? else { break };
+        // The range grows until its count changes, and is then halved.
+        let (mut same_until, mut changed_by, mut reach) = (start, None, (limit / 1024).clamp(1, 4096));
+        while changed_by.unwrap_or(limit) > same_until + 1 {
+            let is_growing = changed_by.is_none() && start + reach < limit;
+            let end = if is_growing { start + reach } else { same_until.midpoint(changed_by.unwrap_or(limit)) };
+            let Some(count) = owned(Range::new(start, end))? else { return Ok(()) };
+            (same_until, changed_by) = if count == at_start { (end, changed_by) } else { (same_until, Some(end)) };
+            reach = reach.saturating_mul(4).min(limit);
         }
-        let mut changed_by = limit.min(start + reach);
-        while changed_by > same_until + 1 {
-            let middle = same_until.midpoint(changed_by);
-            (same_until, changed_by) = if has_changed(middle)? { (same_until, middle) } else { (middle, changed_by) };
-        }
-        if changed_by >= limit {
-            break;
-        }
+        let Some(changed_by) = changed_by else { break };
         found.push(Landmark::new(LandmarkKind::Record, changed_by - 1, 1));
     }
-    Ok(found)
+    Ok(())
 }

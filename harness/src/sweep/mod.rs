@@ -1,38 +1,37 @@
 //! Sweeps: choosing the plans for one input, running them, and keeping account of what they covered.
 
-mod choice;
+mod aimed;
 mod coverage;
 mod discover;
-mod disturb;
 mod effort;
+mod isolation;
+mod planner;
 pub(crate) mod plans;
+mod rerun;
 mod sparse;
 mod sweeper;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use choice::{Chooser, left_out};
 pub(crate) use coverage::Coverage;
 pub(crate) use effort::is_sampled;
+pub(crate) use isolation::{PassedPlan, read_in_isolation};
+pub(crate) use planner::{Planner, given_plans, left_out};
+pub(crate) use sweeper::{has_cut, is_said_to_be_unsplittable};
 
-use crate::judge::{Fault, Runner, Trial};
-use crate::{Error, Failure, Input, Request, Staged, Subject};
+use crate::budgets::{GUESSED_EXPANSION, MAX_SPLITS};
+use crate::execute::Runner;
+use crate::judge::{Fault, Judge};
+use crate::{Error, Input, Request, Staged, Subject};
 use effort::Effort;
 use serde::{Deserialize, Serialize};
 use splitcheck_corpora::Content;
-use splitcheck_oracles::{Counts, Injection};
+use splitcheck_oracles::{Counts, Injection, InputOutcome};
 use std::collections::BTreeSet;
-use std::sync::atomic::Ordering::Relaxed;
 use sweeper::Sweeper;
 
 /// Changes whenever the default sweep makes other plans, since snapshots hold digests of its failures.
-pub(crate) const REVISION: u32 = 2;
-/// One plan's splits are all held at once.
-const MAX_SPLITS: u64 = 1 << 20;
-/// Past this, the default sweep reads a file from end to end only once.
-const LARGE_BYTES: u64 = 16 << 20;
-/// How much a compressed file is taken to expand, before it has been decoded.
-const GUESSED_EXPANSION: u64 = 64;
+pub(crate) const REVISION: u32 = 3;
 
 /// A set of plans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,39 +57,50 @@ pub(crate) enum Origin {
 }
 
 /// What sweeping one input came to.
-#[derive(Default)]
 pub(crate) struct Swept {
+    pub outcome: InputOutcome,
     pub counts: Counts,
     pub coverage: Coverage,
     pub notes: BTreeSet<String>,
-    /// Why the subject declined the input, if it did.
-    pub refusal: Option<Failure>,
+    /// The subject's words, if its unsplit read ended in an error.
+    pub refusal: Option<String>,
     pub faults: Vec<Fault>,
     /// The single cuts and the split sizes that were tried, if anything failed.
     pub cuts_tried: Vec<u64>,
     pub sizes_tried: Vec<u64>,
+    /// A plan to read again in a fresh process.
+    pub passed: Option<PassedPlan>,
     /// Whether a hang or a crash ended it early.
     pub halted: bool,
+}
+
+impl Swept {
+    /// That of an input which is not read.
+    pub fn unread(outcome: InputOutcome) -> Self {
+        let (counts, coverage, notes, refusal, faults, cuts_tried, sizes_tried, passed, halted) = Default::default();
+        Self { outcome, counts, coverage, notes, refusal, faults, cuts_tried, sizes_tried, passed, halted }
+    }
 }
 
 pub(crate) fn sweep(subject: &Subject, staged: &Staged, request: &Request, origin: Origin) -> Result<Swept, Error> {
     let (input, sizes) = (staged.input(), &request.sizes);
     check_sizes(input, sizes)?;
-    let prepare = || Trial::new(subject, staged, request.overrides);
-    if !sizes.is_empty() && matches!(input.files[0].content, Content::Disk { .. }) {
+    let prepare = || Judge::new(subject, staged, request.overrides);
+    let is_large = matches!(input.files[0].content, Content::Disk { .. });
+    if is_large && !sizes.is_empty() && subject.declaration.min_split_size.is_none() {
         // A large file is decoded for its truth while the subject reads it.
         let expansion = if input.is_compressed() { GUESSED_EXPANSION } else { 1 };
         let runner = Runner::new(subject, staged, input.bytes() * expansion);
-        let (trial, readings) = rayon::join(prepare, || runner.read_sizes(sizes, Injection::default()));
-        let trial = trial?;
-        trial.runner.reads.fetch_add(runner.reads.into_inner(), Relaxed);
-        return Sweeper::new(&trial, request, origin).run(Some(readings?));
+        let (judge, readings) = rayon::join(prepare, || runner.read_sizes(sizes, Injection::default()));
+        let mut swept = Sweeper::new(&judge?, request, origin).sweep(Some(readings?))?;
+        swept.counts.reads += runner.reads();
+        return Ok(swept);
     }
-    let mut trial = prepare()?;
+    let mut judge = prepare()?;
     if sizes.is_empty() && matches!(request.sweep, Sweep::Auto | Sweep::Landmarks) {
-        trial.edges = discover::edges(&trial, origin)?;
+        judge.expected.decoded.edges = discover::edges(&judge, origin)?;
     }
-    Sweeper::new(&trial, request, origin).run(None)
+    Sweeper::new(&judge, request, origin).sweep(None)
 }
 
 /// Refuses a split size that would make more splits than can be held.

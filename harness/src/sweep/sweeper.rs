@@ -1,160 +1,251 @@
 //! Runs one input's plans in order, and keeps account of how each went.
 
 use super::coverage::Kind;
-use super::{Chooser, LARGE_BYTES, Origin, Swept, left_out, sparse};
-use crate::judge::{Cuts, Failed, Reading, Trial, classify};
-use crate::{Error, Plan, Request};
+use super::{Origin, PassedPlan, Planner, Swept, given_plans, left_out, sparse};
+use crate::budgets::LARGE_BYTES;
+use crate::execute::Reading;
+use crate::judge::{Judge, Judged, Judgement, PlanVerdict, Unjudged, WrongPlan, classify};
+use crate::{Anomaly, Cuts, Error, Plan, Request};
 use splitcheck_corpora::{Format, options};
-use splitcheck_oracles::{Counts, Injection};
-use std::collections::HashSet;
-use std::sync::atomic::Ordering::Relaxed;
+use splitcheck_oracles::{Injection, InputOutcome};
 
 pub(super) struct Sweeper<'a> {
-    pub trial: &'a Trial<'a>,
+    pub judge: &'a Judge<'a>,
     request: &'a Request,
     pub origin: Origin,
     pub swept: Swept,
-    pub failed: Vec<Failed>,
+    pub wrong: Vec<WrongPlan>,
     /// The plans that were right with nothing injected.
     pub passed: Vec<Plan>,
-    /// The first two distinct ways in which the input has been cut.
-    layouts: HashSet<u64>,
     was_cut: bool,
+    is_undecided: bool,
 }
 
 impl<'a> Sweeper<'a> {
-    pub fn new(trial: &'a Trial<'a>, request: &'a Request, origin: Origin) -> Self {
-        let (swept, failed, passed, layouts) = Default::default();
-        Self { trial, request, origin, swept, failed, passed, layouts, was_cut: false }
+    pub fn new(judge: &'a Judge<'a>, request: &'a Request, origin: Origin) -> Self {
+        let (swept, wrong, passed) = (Swept::unread(InputOutcome::NotSampled), Vec::new(), Vec::new());
+        Self { judge, request, origin, swept, wrong, passed, was_cut: false, is_undecided: false }
     }
 
     /// `at_given_sizes` are the readings of the request's sizes, if they have been made already.
-    pub fn run(mut self, at_given_sizes: Option<Vec<Reading>>) -> Result<Swept, Error> {
-        if self.trial.input().is_sparse() {
-            self.run_sparse()?;
-        } else if let Some(note) = left_out(self.trial, self.request, self.origin)? {
+    pub fn sweep(mut self, at_given_sizes: Option<Vec<Reading>>) -> Result<Swept, Error> {
+        if self.judge.input().is_sparse() {
+            self.sweep_sparse()?;
+        } else if let Some(note) = left_out(self.judge, self.request, self.origin)? {
             self.swept.notes.insert(note);
-        } else if self.trial.refuses()? {
-            self.note_refusal()?;
         } else {
-            self.run_plans(at_given_sizes)?;
-            self.count_input()?;
+            self.swept.outcome = self.sweep_dense(at_given_sizes)?;
+            self.add_notes();
         }
         self.finish()
     }
 
-    fn note_refusal(&mut self) -> Result<(), Error> {
-        let mut failure = *self.trial.unsplit()?.failure.clone().expect("a refusal is a failure");
-        failure.message = self.trial.runner.staged.without_folder(&failure.message);
-        self.swept.refusal = Some(failure);
-        self.swept.counts = Counts { refused_inputs: 1, ..self.trial.one_input() };
-        Ok(())
-    }
-
-    fn run_plans(&mut self, at_given_sizes: Option<Vec<Reading>>) -> Result<(), Error> {
-        let (trial, automatic) = (self.trial, self.request.is_automatic());
-        self.swept.counts = trial.one_input();
-        let reads_unsplit = !trial.has_written_truth || (automatic && trial.survey.facts.decoded_bytes <= LARGE_BYTES);
-        if reads_unsplit && self.run_unsplit()?.failure.is_some() {
-            return Ok(());
+    fn sweep_dense(&mut self, at_given_sizes: Option<Vec<Reading>>) -> Result<InputOutcome, Error> {
+        let (judge, expected, automatic) = (self.judge, &self.judge.expected, self.request.is_automatic());
+        self.swept.counts.inputs = 1;
+        self.swept.counts.empty_inputs = judge.decoded().is_empty().into();
+        // What was written needs no unsplit read to stand on, until some plan is wrong.
+        let reads_unsplit = !expected.is_written || (automatic && judge.decoded().facts.decoded_bytes <= LARGE_BYTES);
+        if reads_unsplit && let Some(outcome) = self.run_unsplit()? {
+            return Ok(outcome);
         }
-        // Given sizes need no answer to where the subject can be cut, and asking takes time.
-        let cuts = if self.request.sizes.is_empty() { trial.cuts()? } else { Cuts::Own };
-        let (hands_over, coverage) = (trial.subject().hands_over, &mut self.swept.coverage);
-        let plans = Chooser { trial, origin: self.origin, cuts, hands_over, coverage }.plans(self.request)?;
-        let read = || trial.runner.read_plans(&plans, Injection::default(), false);
-        let readings = at_given_sizes.map_or_else(read, Ok)?;
-        self.account(plans, &readings, Injection::default())?;
-        // Judging a wrong plan reads the input whole, and what that shows is a finding too.
-        if !reads_unsplit && trial.has_read_unsplit() && trial.unsplit_symptom()?.is_some() {
-            self.run_unsplit()?;
-        }
-        if automatic && self.failed.iter().all(|each| each.plan != Plan::Unsplit) {
-            self.disturb()?;
-        }
-        Ok(())
-    }
-
-    fn count_input(&mut self) -> Result<(), Error> {
-        let (trial, counts) = (self.trial, &mut self.swept.counts);
-        counts.records =
-            if trial.has_written_truth { trial.survey.digest.count } else { trial.unsplit()?.digest.count };
-        // A splitter that ignores the size gives its unsplit read every time, which proves nothing.
-        let one_cut_will_do = trial.has_written_truth || trial.subject().whole_jobs;
-        counts.cut_inputs = u64::from(self.layouts.len() > 1 || (one_cut_will_do && self.was_cut));
-        counts.unsplittable_inputs = u64::from(counts.cut_inputs == 0 && trial.cuts()? == Cuts::Never);
-        Ok(())
-    }
-
-    fn finish(self) -> Result<Swept, Error> {
-        let Self { trial, request, mut swept, failed, passed, .. } = self;
-        let failed = trial.without_unfair(failed)?;
-        swept.counts.reads = trial.runner.reads.load(Relaxed);
-        swept.halted = trial.runner.halted.load(Relaxed);
-        for plan in passed.iter().chain(failed.iter().map(|each| &each.plan)).filter(|_| !failed.is_empty()) {
-            match (plan, plan.cuts()) {
-                (Plan::Size(size), _) => swept.sizes_tried.push(*size),
-                (_, [cut]) => swept.cuts_tried.push(*cut),
-                _ => {}
+        let plans = match given_plans(judge, self.request, &mut self.swept.coverage) {
+            Some(plans) => plans,
+            None => {
+                let (hands_over, coverage) = (judge.subject().declaration.hands_over, &mut self.swept.coverage);
+                Planner { judge, origin: self.origin, fair: judge.fair()?, hands_over, coverage }
+                    .plans(self.request.sweep)
             }
+        };
+        let judgement = match at_given_sizes {
+            Some(readings) => {
+                judge.judge(plans.into_iter().zip(readings.into_iter().map(Some)).collect(), Injection::default())
+            }
+            None => judge.run(plans, Injection::default()),
+        }?;
+        let is_any_wrong = judgement.plans.iter().any(|judged| judged.symptom().is_some());
+        if !reads_unsplit
+            && (is_any_wrong || expected.unsplit_if_read().is_some())
+            && expected.unsplit_symptom()?.is_some()
+            && let Some(outcome) = self.run_unsplit()?
+        {
+            return Ok(outcome);
         }
-        let is_delimited = trial.input().format == Format::Lines && request.defines.contains_key(options::DELIMITER);
-        if is_delimited && self.origin == Origin::User && trial.survey.digest.count == 1 {
-            let note = "The file is one record at this delimiter. -D takes a backslash as itself; for a newline, write $'\\n'.";
-            swept.notes.insert(note.into());
+        if automatic {
+            self.swept.passed = self.plan_to_isolate(&judgement).map(|judged| PassedPlan::of(judge, judged));
         }
-        let could_be_strict = trial.subject().dialect.is_none() && request.overrides == Default::default();
-        if trial.positions_varied.get() && could_be_strict && !trial.input().is_compressed() {
-            let note = "Integer keys depend on the cut while values do not; --keys strict makes that a failure.";
-            swept.notes.insert(note.into());
+        self.swept.halted = self.account(judgement, Injection::default());
+        if automatic && !self.swept.halted && self.wrong.iter().all(|each| each.plan != Plan::Unsplit) {
+            self.swept.halted = self.rerun()?;
         }
-        Ok(Swept { faults: classify(trial, failed, &request.defines)?, ..swept })
+        self.swept.counts.records = expected.records()?;
+        self.outcome()
     }
 
-    fn run_unsplit(&mut self) -> Result<&Reading, Error> {
-        let unsplit = self.trial.unsplit()?;
-        self.account(vec![Plan::Unsplit], std::slice::from_ref(unsplit), Injection::default())?;
-        Ok(unsplit)
+    /// Returns the input's outcome if its unsplit read fails, which leaves cuts nothing to be held to.
+    fn run_unsplit(&mut self) -> Result<Option<InputOutcome>, Error> {
+        let failure = self.judge.expected.unsplit()?.failure.as_deref();
+        let error = failure.filter(|failure| failure.anomaly == Anomaly::Error);
+        self.swept.refusal = error.map(|error| self.judge.runner.staged().without_folder(&error.in_words()));
+        if self.judge.refusal()?.is_some() {
+            return Ok(Some(InputOutcome::Refused));
+        }
+        self.swept.halted = self.run(vec![Plan::Unsplit], Injection::default())?;
+        Ok(failure.map(|_| if error.is_some() { InputOutcome::Unreadable } else { InputOutcome::Failed }))
     }
 
-    fn run_sparse(&mut self) -> Result<(), Error> {
-        if !self.request.is_automatic() || self.trial.cuts()? != Cuts::Anywhere {
+    fn outcome(&self) -> Result<InputOutcome, Error> {
+        Ok(if !self.wrong.is_empty() {
+            InputOutcome::Failed
+        } else if self.is_undecided {
+            InputOutcome::Undecided
+        } else if self.swept.halted {
+            InputOutcome::StoppedEarly
+        } else if self.swept.counts.records == 0 {
+            if self.judge.decoded().is_empty() { InputOutcome::Empty } else { InputOutcome::NoRecords }
+        } else if self.was_cut {
+            InputOutcome::Checked
+        } else if self.swept.counts.plans > 0 && is_said_to_be_unsplittable(self.judge)? {
+            InputOutcome::Unsplittable
+        } else {
+            InputOutcome::NeverCut
+        })
+    }
+
+    fn sweep_sparse(&mut self) -> Result<(), Error> {
+        if !self.request.is_automatic() || self.judge.fair()?.cuts != Cuts::Anywhere {
             return Ok(());
         }
-        let Some(plans) = sparse::plans(self.trial)? else {
+        let Some(plans) = sparse::plans(self.judge)? else {
             let note = "Offsets past 2^31 were not checked: the reader does not seek straight to a range of a sparse \
                         file, or its records depend on where they lie.";
             self.swept.notes.insert(note.into());
             return Ok(());
         };
         self.swept.coverage.add(Kind::FarOffsets);
-        let readings = self.trial.runner.read_plans(&plans, Injection::default(), false)?;
-        let records = readings.first().map_or(0, |reading| reading.digest.count);
-        self.swept.counts = Counts { inputs: 1, cut_inputs: 1, records, ..Counts::default() };
-        self.account(plans, &readings, Injection::default())
-    }
-
-    pub fn account(&mut self, plans: Vec<Plan>, readings: &[Reading], injection: Injection) -> Result<(), Error> {
-        let verdicts = self.trial.judge(&plans, readings, injection)?;
-        for ((plan, reading), verdict) in plans.into_iter().zip(readings).zip(verdicts) {
-            if reading.incomplete && verdict.is_none() {
-                continue;
-            }
-            self.swept.counts.plans += 1;
-            if matches!(plan, Plan::Handover { .. }) {
-                self.swept.counts.handovers_asked += 1;
-                self.swept.counts.handovers_granted += u64::from(reading.splits > 1);
-            }
-            self.was_cut |= self.trial.is_cut_by(&plan, reading);
-            if self.layouts.len() < 2 {
-                self.layouts.insert(reading.layout);
-            }
-            match verdict {
-                Some(failed) => self.failed.push(failed),
-                None if injection.is_none() => self.passed.push(plan),
-                None => {}
-            }
-        }
+        let judgement = self.judge.run(plans, Injection::default())?;
+        self.swept.counts.inputs = 1;
+        self.swept.counts.records = judgement.plans.first().map_or(0, |judged| judged.reading.digest.count);
+        self.swept.halted = self.account(judgement, Injection::default());
+        self.swept.outcome = self.outcome()?;
         Ok(())
     }
+
+    /// Runs and counts `plans`. Returns whether they halted.
+    pub fn run(&mut self, plans: Vec<Plan>, injection: Injection) -> Result<bool, Error> {
+        let judgement = self.judge.run(plans, injection)?;
+        Ok(self.account(judgement, injection))
+    }
+
+    /// Counts every plan, under its verdict. Returns whether they halted.
+    pub fn account(&mut self, judgement: Judgement, injection: Injection) -> bool {
+        for judged in judgement.plans {
+            let counts = &mut self.swept.counts;
+            if judged.is_judged() {
+                counts.plans += 1;
+                self.was_cut |= has_cut(self.judge, &judged);
+                if matches!(judged.plan, Plan::Handover { .. }) {
+                    counts.handovers_asked += 1;
+                    counts.handovers_granted += u64::from(judged.reading.splits > 1);
+                }
+            }
+            match judged.verdict {
+                PlanVerdict::Right => self.passed.extend(injection.is_none().then_some(judged.plan)),
+                PlanVerdict::RightWithRealSplits => counts.unreachable_plans += 1,
+                PlanVerdict::Wrong(wrong) => self.wrong.push(*wrong),
+                PlanVerdict::Unjudged(Unjudged::Declined) => counts.declined_plans += 1,
+                PlanVerdict::Unjudged(reason) => {
+                    counts.unjudged_plans += 1;
+                    self.is_undecided |= reason == Unjudged::Undecided;
+                }
+            }
+        }
+        judgement.halted
+    }
+
+    /// A right plan that cuts about a third of the way in, so that both its first range and a later one have records.
+    fn plan_to_isolate<'j>(&self, judgement: &'j Judgement) -> Option<&'j Judged> {
+        let (decoded, third) = (self.judge.decoded(), self.judge.input().bytes() / 3);
+        let distance = |judged: &Judged| match (&judged.plan, judged.plan.cuts()) {
+            (_, [cut]) => Some((0, cut.abs_diff(third) as usize)),
+            (Plan::Size(_), _) if decoded.facts.decoded_bytes <= LARGE_BYTES => {
+                Some((1, judged.reading.splits.abs_diff(3)))
+            }
+            _ => None,
+        };
+        let is_fit = |judged: &&Judged| {
+            matches!(judged.verdict, PlanVerdict::Right) && judged.reading.splits > 1 && judged.reading.digest.count > 1
+        };
+        let fit = judgement.plans.iter().filter(is_fit).filter_map(|judged| Some((distance(judged)?, judged)));
+        fit.min_by_key(|(distance, _)| *distance).map(|(_, judged)| judged)
+    }
+
+    fn add_notes(&mut self) {
+        let (judge, request, input, counts) = (self.judge, self.request, self.judge.input(), self.swept.counts);
+        let declaration = &judge.subject().declaration;
+        let is_delimited = input.format == Format::Lines && request.defines.contains_key(options::DELIMITER);
+        let could_be_strict = declaration.dialect.is_none() && request.overrides == Default::default();
+        let notes = [
+            (
+                is_delimited && self.origin == Origin::User && judge.decoded().digest.count == 1,
+                "The file is one record at this delimiter. -D takes a backslash as itself; for a newline, write $'\\n'.",
+            ),
+            (
+                judge.expected.positions_varied.get() && could_be_strict && !input.is_compressed(),
+                "Integer keys depend on the cut while values do not; --keys strict makes that a failure.",
+            ),
+            (
+                self.was_cut && judge.subject().whole_jobs && declaration.vouches_for_size,
+                "Cuts were not seen: the subject vouches that its size makes them.",
+            ),
+            (
+                counts.unreachable_plans > 0,
+                "Some ranges shorter than the splitter's minimum fail. Real splits with the same cuts are right.",
+            ),
+        ];
+        self.swept.notes.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
+    }
+
+    fn finish(self) -> Result<Swept, Error> {
+        let Self { judge, request, mut swept, wrong, passed, was_cut, .. } = self;
+        swept.counts.reads = judge.runner.reads();
+        swept.passed.iter_mut().for_each(|passed| passed.was_checked = swept.outcome == InputOutcome::Checked);
+        swept.counts.cut_inputs = was_cut.into();
+        swept.counts.unsplittable_inputs = (swept.outcome == InputOutcome::Unsplittable).into();
+        swept.counts.refused_inputs = (swept.outcome == InputOutcome::Refused).into();
+        for plan in passed.iter().chain(wrong.iter().map(|each| &each.plan)).filter(|_| !wrong.is_empty()) {
+            match (plan, plan.cuts()) {
+                (Plan::Size(size), _) => swept.sizes_tried.push(*size),
+                (_, [cut]) => swept.cuts_tried.push(*cut),
+                _ => {}
+            }
+        }
+        Ok(Swept { faults: classify(judge, wrong, &request.defines)?, ..swept })
+    }
+}
+
+/// Whether a plan is known to have cut the input otherwise than its unsplit read does.
+pub(crate) fn has_cut(judge: &Judge, Judged { plan, reading, .. }: &Judged) -> bool {
+    let (subject, input) = (judge.subject(), judge.input());
+    match (plan, judge.expected.unsplit_if_read()) {
+        (Plan::Unsplit, _) => false,
+        (Plan::Size(size), _) if subject.whole_jobs => match reading.pieces {
+            0 => subject.declaration.vouches_for_size && *size < input.bytes(),
+            pieces => *size < input.bytes() && pieces > input.files.len() as u64,
+        },
+        // A splitter that ignores the size gives the very read that it is held to, which proves nothing.
+        (_, Some(unsplit)) if !judge.expected.is_written => reading.layout != unsplit.layout,
+        (_, unsplit) => {
+            reading.splits > input.files.len() || unsplit.is_some_and(|whole| reading.layout != whole.layout)
+        }
+    }
+}
+
+/// Whether the format, the declaration or the splitter itself says that the input cannot be cut.
+pub(crate) fn is_said_to_be_unsplittable(judge: &Judge) -> Result<bool, Error> {
+    let (subject, input) = (judge.subject(), judge.input());
+    let by_splitter = || subject.splitter.as_ref().map_or(Ok(true), |splitter| splitter.is_splittable(input));
+    Ok(input.files.iter().all(|file| file.content.len() <= 1 || !input.splittable(file))
+        || subject.declaration.leaves_whole(input)?
+        || !by_splitter()?)
 }

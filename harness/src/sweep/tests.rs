@@ -1,9 +1,11 @@
 //! What the sweeps promise, and the exact work of the default one.
 
 use super::*;
-use crate::judge::Cuts;
+use crate::budgets::{LARGE_BYTES, TRIAL_HOLE};
+use crate::judge::FairCuts;
 use crate::{
-    Anomaly, Dialect, NLineSplitter, Pace, Plan, Range, ReadError, Reader, Reference, Sink, Source, StockSplitter,
+    Anomaly, Cuts, Declaration, Dialect, Failure, NLineSplitter, Pace, Plan, Range, ReadError, Reader, Reference, Sink,
+    Source, StockSplitter,
 };
 use splitcheck_corpora::formats::{bzip2, gzip, sequencefile};
 use splitcheck_corpora::options::DELIMITER;
@@ -21,6 +23,19 @@ fn subject(read: impl Fn(&mut Source, Range, &mut Sink) -> Result<(), ReadError>
 
 fn reference() -> Subject {
     Subject::new("reference", Reference).with_splitter(StockSplitter::Spark).with_dialect(Dialect::HADOOP)
+}
+
+fn declaring(mut subject: Subject, declare: impl FnOnce(&mut Declaration)) -> Subject {
+    declare(&mut subject.declaration);
+    subject
+}
+
+fn paced(pace: Pace, subject: Subject) -> Subject {
+    declaring(subject, |declaration| declaration.pace = Some(pace))
+}
+
+fn not_injectable(subject: Subject) -> Subject {
+    declaring(subject, |declaration| declaration.injectable = Some(false))
 }
 
 fn first_of(case: &str) -> Input {
@@ -60,8 +75,12 @@ fn anomalies(swept: &Swept) -> Vec<(Anomaly, u8)> {
 
 fn chosen(subject: &Subject, input: &Input, request: &Request, origin: Origin, cuts: Cuts) -> (Vec<Plan>, String) {
     let (staged, mut coverage) = (Staged::new(input.clone()), Coverage::default());
-    let trial = &Trial::new(subject, &staged, Default::default()).unwrap();
-    let plans = Chooser { trial, origin, cuts, hands_over: true, coverage: &mut coverage }.plans(request).unwrap();
+    let judge = &Judge::new(subject, &staged, Default::default()).unwrap();
+    let mut fair: FairCuts = judge.fair().unwrap();
+    fair.cuts = cuts;
+    let plans = given_plans(judge, request, &mut coverage).unwrap_or_else(|| {
+        Planner { judge, origin, fair, hands_over: true, coverage: &mut coverage }.plans(request.sweep)
+    });
     (plans, coverage.in_words(origin))
 }
 
@@ -102,13 +121,13 @@ fn the_default_plans_are_those_of_their_revision() {
     let mut table = String::new();
     for (name, input) in cases.map(|case| (case, first_of(case))).into_iter().chain(others) {
         for pace in PACES {
-            let with_splitter = Subject { pace, ..reference() };
+            let with_splitter = paced(pace, reference());
             let (without, jobs) = (Subject { splitter: None, ..with_splitter.clone() }, with_splitter.clone());
             let settings = [
                 (&with_splitter, Origin::Case(3), Cuts::Anywhere),
                 (&without, Origin::Case(5000), Cuts::Anywhere),
-                (&Subject { whole_jobs: true, ..jobs }, Origin::Case(40), Cuts::Own),
-                (&with_splitter, if pace > Pace::Adapter { Origin::User } else { Origin::Case(9) }, Cuts::Own),
+                (&Subject { whole_jobs: true, ..jobs }, Origin::Case(40), Cuts::OwnSplits),
+                (&with_splitter, if pace > Pace::Adapter { Origin::User } else { Origin::Case(9) }, Cuts::OwnSplits),
                 (&with_splitter, Origin::Case(1), Cuts::Never),
             ];
             write!(table, "{name:21} {:10}", format!("{pace:?}")).unwrap();
@@ -162,7 +181,7 @@ fn the_default_reads_are_those_of_their_revision() {
         } else {
             noting.with_splitter(StockSplitter::Spark)
         };
-        let subject = Subject { pace, ..noting };
+        let subject = paced(pace, noting);
         let swept = run(&subject, input, &Request::default(), Origin::Case(4));
         assert_eq!(anomalies(&swept), []);
         let Counts { plans, records, cut_inputs, unsplittable_inputs, .. } = swept.counts;
@@ -200,7 +219,7 @@ fn named_sweeps_do_what_their_rows_say() {
     assert_eq!(every_range.last(), Some(&Plan::Size(length)));
     let every_size = ((1..=length).map(Plan::Size).collect(), "every size".into());
     assert_eq!(plans(Sweep::EverySize, Cuts::Anywhere), every_size);
-    assert_eq!(plans(Sweep::EveryRange, Cuts::Own), every_size);
+    assert_eq!(plans(Sweep::EveryRange, Cuts::OwnSplits), every_size);
 
     let historical = Request { fixed_plans_only: true, ..Request::default() };
     let fixed =
@@ -221,12 +240,12 @@ fn named_sweeps_do_what_their_rows_say() {
 
 #[test]
 fn a_sample_is_called_one() {
-    let slow = Subject { pace: Pace::Process, ..reference() };
+    let slow = paced(Pace::Process, reference());
     let landmarks = |input, origin, cuts| chosen(&slow, &input, &named(Sweep::Landmarks), origin, cuts).1;
     assert_eq!(landmarks(lines(9, 9000), Origin::Case(1), Cuts::Anywhere), "some landmarks");
     assert_eq!(landmarks(lines(9, 18_000), Origin::User, Cuts::Anywhere), "845 of 2000 landmarks");
-    assert_eq!(landmarks(lines(9, 9000), Origin::Case(1), Cuts::Own), "some sizes");
-    assert_eq!(landmarks(lines(9, 90), Origin::Case(1), Cuts::Own), "every size");
+    assert_eq!(landmarks(lines(9, 9000), Origin::Case(1), Cuts::OwnSplits), "some sizes");
+    assert_eq!(landmarks(lines(9, 90), Origin::Case(1), Cuts::OwnSplits), "every size");
     assert_eq!(landmarks(text("\n\n\n\n"), Origin::User, Cuts::Anywhere), "landmarks");
     assert_eq!(landmarks(text("no delimiter"), Origin::User, Cuts::Anywhere), "a few cuts");
 
@@ -241,7 +260,7 @@ fn a_sample_is_called_one() {
 fn an_input_past_a_limit_is_left_out_or_refused() {
     let fate = |input: Input, request: &Request, origin| {
         let (staged, subject) = (Staged::new(input), reference());
-        match left_out(&Trial::new(&subject, &staged, Default::default()).unwrap(), request, origin) {
+        match left_out(&Judge::new(&subject, &staged, Default::default()).unwrap(), request, origin) {
             Ok(note) => note.map_or("swept", |_| "left out"),
             Err(_) => "refused",
         }
@@ -282,7 +301,7 @@ fn a_large_file_is_read_once_and_left_undisturbed() {
     let input = splitcheck_corpora::user_input(file.path(), &Default::default()).unwrap().1;
     let swept = run(&reference(), &input, &Request { sizes: vec![5 << 20], ..Request::default() }, Origin::User);
     assert_eq!((swept.counts.reads, swept.counts.cut_inputs, anomalies(&swept)), (4, 1, vec![]));
-    let slow = Subject { pace: Pace::Process, ..reference() };
+    let slow = paced(Pace::Process, reference());
     let swept = by_default(&slow, &input);
     assert!(covered(&swept) == "some landmarks, some sizes" && swept.counts.plans > 10);
     assert_eq!(covered(&by_default(&slow, &lines(1 << 16, 1 << 24))), "some landmarks, some sizes, short reads");
@@ -309,16 +328,18 @@ fn nothing_counts_as_cut_or_empty_unless_it_is() {
         assert_eq!(["", "a"].map(|bytes| counts(&subject, text(bytes), &[1]).empty_inputs), [1, 0]);
     }
     for subject in [jobs.clone().with_dialect(Dialect::PLAIN), jobs] {
-        assert_eq!([2, 3].map(|size| counts(&subject, text("a\nb"), &[size]).cut_inputs), [1, 0]);
+        assert_eq!(counts(&subject, text("a\nb"), &[2]).cut_inputs, 0);
+        let vouching = declaring(subject, |declaration| declaration.vouches_for_size = true);
+        assert_eq!([2, 3].map(|size| counts(&vouching, text("a\nb"), &[size]).cut_inputs), [1, 0]);
     }
     let Counts { reads, unsplittable_inputs, .. } = counts(&reference(), text("a\nb"), &[3]);
     assert_eq!((reads, unsplittable_inputs), (1, 0));
-    let with_no_dialect = Subject { dialect: None, ..reference() };
+    let with_no_dialect = declaring(reference(), |declaration| declaration.dialect = None);
     assert_eq!(counts(&reference(), text("a\nb"), &[]).plans, counts(&with_no_dialect, text("a\nb"), &[]).plans);
     let refusing =
-        by_default(&subject(|file, _, _| Err(format!("no {}", file.path()?.display()).into())), &text("a\nb"));
+        by_default(&subject(|file, _, _| Err(format!("no {}", file.path()?.display()).into())), &text(*b"a\n\xff"));
     assert_eq!((refusing.counts.inputs, refusing.counts.refused_inputs, refusing.counts.plans), (1, 1, 0));
-    assert_eq!(refusing.refusal.unwrap().message, "no input.txt");
+    assert_eq!(refusing.refusal.unwrap(), "no input.txt");
 
     let Counts { handovers_asked, handovers_granted, .. } = counts(&reference().with_handover(), text("a\nb"), &[]);
     assert!(0 < handovers_granted && handovers_granted < handovers_asked);
@@ -382,7 +403,7 @@ fn a_reader_may_decline_a_small_buffer_but_not_a_short_read() {
         Err("overflow".into())
     };
     assert_eq!(on_injection(true, midway), (vec![(Anomaly::Error, 0)], true));
-    assert!(!covered(&by_default(&Subject { injectable: false, ..reference() }, &text("a\nb"))).contains("short"));
+    assert!(!covered(&by_default(&not_injectable(reference()), &text("a\nb"))).contains("short"));
 }
 
 #[test]
@@ -396,7 +417,7 @@ fn a_read_that_depends_on_the_one_before_is_unstable() {
             by_lines(file, range, sink)
         }
     });
-    let swept = by_default(&Subject { injectable: false, ..forwards_only }, &text("a\nb\n"));
+    let swept = by_default(&not_injectable(forwards_only), &text("a\nb\n"));
     assert_eq!(anomalies(&swept), [(Anomaly::Unstable, 1)]);
 
     let tails = Mutex::new(BTreeSet::new());
@@ -408,7 +429,7 @@ fn a_read_that_depends_on_the_one_before_is_unstable() {
             by_lines(file, range, sink)
         }
     });
-    let swept = by_default(&Subject { injectable: false, ..once_only }, &text("a\nb\nc\nd\n"));
+    let swept = by_default(&not_injectable(once_only), &text("a\nb\nc\nd\n"));
     assert_eq!(anomalies(&swept), [(Anomaly::Unstable, 1)]);
 }
 
@@ -418,7 +439,7 @@ fn the_landmarks_of_an_unknown_format_are_its_records() {
     let found = |input: Input| {
         let staged = Staged::new(Input { format: Format::Unknown, ..input });
         let landmarks =
-            discover::edges(&Trial::new(&subject, &staged, Default::default()).unwrap(), Origin::User).unwrap();
+            discover::edges(&Judge::new(&subject, &staged, Default::default()).unwrap(), Origin::User).unwrap();
         landmarks.iter().map(|landmark| landmark.bytes.start).collect::<Vec<_>>()
     };
     assert_eq!(found(lines(1000, 5500)), [1000, 2000, 3000, 4000, 5000]);
@@ -473,10 +494,21 @@ fn far_offsets_are_checked_only_where_that_is_fair() {
         sink.push(&range.start.to_be_bytes());
         by_lines(file, range, sink)
     });
+    // The file layer stops no reader that opens the file itself.
+    let loading_by_path = subject(|file, range, sink| {
+        let loaded = if file.length() < 2 * TRIAL_HOLE {
+            std::fs::read(file.path()?)?.len()
+        } else {
+            panic!("it would load gigabytes")
+        };
+        by_lines(file, Range::new(range.start, range.end.min(loaded as u64)), sink)
+    });
+    // However slow a reader is, what it is asked stays the same.
     let dawdling = subject(|file, range, sink| {
-        std::thread::sleep(std::time::Duration::from_millis(if range.start == (1 << 28) + 2 { 200 } else { 0 }));
+        std::thread::sleep(std::time::Duration::from_millis(if range.start == TRIAL_HOLE + 2 { 200 } else { 0 }));
         by_lines(file, range, sink)
     });
+    assert_eq!(fate(&dawdling), (1, 0, 0, false));
     let overrunning_far_out = subject(|file, range, sink| {
         by_lines(file, Range::new(range.start, range.end + u64::from(range.start > 3 << 29 && range.len() == 1)), sink)
     });
@@ -490,7 +522,7 @@ fn far_offsets_are_checked_only_where_that_is_fair() {
         scanning_past(0),
         scanning_past(1 << 29),
         with_offsets,
-        dawdling,
+        loading_by_path,
     ] {
         assert_eq!(fate(&unfit), (0, 1, 0, false));
     }

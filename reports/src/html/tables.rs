@@ -19,7 +19,7 @@ pub fn badge(verdict: Verdict) -> Markup {
         Verdict::Fail => "✗",
         Verdict::Known => "!",
         Verdict::Inconclusive => "?",
-        Verdict::Refused | Verdict::Unsplittable => "–",
+        Verdict::Unchecked | Verdict::Refused | Verdict::Unsplittable => "–",
     };
     html! { span class={ "badge " (verdict) } { (sign) " " (verdict) } }
 }

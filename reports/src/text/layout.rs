@@ -43,7 +43,7 @@ pub(super) fn tone(verdict: Verdict) -> anstyle::Style {
         Verdict::Pass => AnsiColor::Green.on_default(),
         Verdict::Fail => AnsiColor::Red.on_default().bold(),
         Verdict::Known | Verdict::Inconclusive => AnsiColor::Yellow.on_default(),
-        Verdict::Refused | Verdict::Unsplittable => PLAIN,
+        Verdict::Unchecked | Verdict::Refused | Verdict::Unsplittable => PLAIN,
     }
 }
 

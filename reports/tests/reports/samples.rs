@@ -10,16 +10,11 @@ const TWO_BLOCKS: &[u8] = &[
 
 pub fn row(subject: &str, case: &str, verdict: Verdict) -> Row {
     Row {
-        subject: subject.into(),
-        reader: String::new(),
-        corpus: case.split('/').next().unwrap().into(),
-        case: case.into(),
-        order: 0,
         verdict,
         counts: Counts { inputs: 3, plans: 400, reads: 1891, records: 12, cut_inputs: 3, ..Counts::default() },
         covered: "every range, every size".into(),
-        notes: Vec::new(),
-        failures: Vec::new(),
+        outcomes: [(splitcheck_oracles::InputOutcome::Checked, 3)].into_iter().collect(),
+        ..Row::new(subject, "", case.split('/').next().unwrap(), case, 0)
     }
 }
 

@@ -89,7 +89,9 @@ impl Generate {
         // The holes of a sparse file are lines of gigabytes.
         if !input.is_sparse() {
             let mut listing = Listing(String::new());
-            description["refusable"] = json!(input.decode(&Dialect::HADOOP, &mut listing)?.refusable);
+            input.decode(&Dialect::HADOOP, &mut listing)?;
+            (description["refusable"], description["features"]) =
+                (json!(input.is_refusable()?), json!(input.features()?));
             if self.records {
                 let beside = if self.all || paths.len() > 1 { path.components().as_path() } else { &paths[0] };
                 let mut listed = beside.as_os_str().to_owned();

@@ -89,20 +89,19 @@ impl Replay {
             eprintln!("wrote {}", replayed.emit_junit(&snapshot, &target.readers, folder)?.display());
         }
         replayed.finding.snapshot = Some(self.what.clone());
-        let verdict = match replayed.fails {
-            true => text::finding(&replayed.finding, style()),
-            false => format!(
-                "pass: {} does not fail on this witness. {}\n",
-                splitcheck::oracles::text::printable(target.name()),
-                replayed.finding.notes.join(" ")
-            ),
+        let (name, notes) = (splitcheck::oracles::text::printable(target.name()), replayed.finding.notes.join(" "));
+        let (outcome, fails) = (replayed.outcome, replayed.fails());
+        let verdict = match outcome {
+            Outcome::Fails => text::finding(&replayed.finding, style()),
+            Outcome::Holds => format!("pass: {name} does not fail on this witness. {notes}\n"),
+            Outcome::Unchecked => format!("inconclusive: this witness tells nothing about {name}. {notes}\n"),
         };
         let shown = format!("{}\n\n{}", verdict.trim_end(), text::reads(&replayed.finding.witness, style()));
         let results = Results {
-            findings: Vec::from_iter(replayed.fails.then_some(replayed.finding)),
+            findings: Vec::from_iter(fails.then_some(replayed.finding)),
             ..Results::new(format!("replay {}", self.what))
         };
         reports.deliver_as(&results, &shown)?;
-        Ok(if replayed.fails { Outcome::Fails } else { Outcome::Holds })
+        Ok(outcome)
     }
 }

@@ -5,6 +5,7 @@ mod schema;
 use super::codec::{Codec, Method};
 use super::wire::{Wire, inside, zigzag};
 use super::{Facts, MAX_HEADER_ENTRIES, Metadata, Visitor, corrupt, lookup};
+use crate::Feature;
 use schema::Schema;
 use splitcheck_oracles::text::{counted, escape};
 use splitcheck_oracles::{Key, Landmark, LandmarkKind, Record};
@@ -163,7 +164,7 @@ pub(super) fn decode(mut wire: Wire<impl BufRead>, visitor: &mut dyn Visitor) ->
     }
     Ok(Facts {
         layout: format!("{}, codec {}", counted(count, "Avro block"), blocks.codec.map_or("null", |codec| codec.name)),
-        refusable: blocks.codec.is_some_and(Codec::is_rare),
+        features: Vec::from_iter(blocks.codec.is_some_and(Codec::is_rare).then_some(Feature::RareCodec)),
         decoded_bytes: wire.offset().max(decoded_bytes),
     })
 }

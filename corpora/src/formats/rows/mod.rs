@@ -138,6 +138,5 @@ pub fn decode(data: &mut dyn BufRead, syntax: &Syntax, visitor: &mut dyn Visitor
             count += 1;
         }
     }
-    let refusable = syntax.multiline || syntax.encoding != Encoding::Utf8;
-    Ok(Facts { layout: counted(count, "row"), refusable, decoded_bytes: scanner.offset() })
+    Ok(Facts { layout: counted(count, "row"), decoded_bytes: scanner.offset(), ..Facts::default() })
 }

@@ -9,6 +9,7 @@ pub use writer::{DEFAULT_BLOCK_SIZE, DEFAULT_SYNC_INTERVAL, Writer};
 use super::codec::Codec;
 use super::wire::{Wire, inside};
 use super::{Facts, Visitor, corrupt, writable};
+use crate::Feature;
 use splitcheck_oracles::text::counted;
 use splitcheck_oracles::{Key, Landmark, LandmarkKind};
 use std::io::{self, BufRead};
@@ -84,8 +85,8 @@ fn read_block(wire: &mut Wire<impl BufRead>, codec: Codec, emit: &mut Emit) -> i
 /// Decodes a whole file. With `fields`, Beam rows are given as their canonical text.
 pub(super) fn decode(mut wire: Wire<impl BufRead>, fields: bool, visitor: &mut dyn Visitor) -> io::Result<Facts> {
     if wire.at_end()? {
-        // A writer that died leaves such a file. Hadoop will not read it.
-        return Ok(Facts { layout: "no header".into(), refusable: true, decoded_bytes: 0 });
+        // A writer that died leaves such a file.
+        return Ok(Facts { layout: "no header".into(), ..Facts::default() });
     }
     let header = Header::read(&mut wire)?;
     let schema = if fields { super::beam_row::Schema::of(&header)? } else { None };
@@ -110,9 +111,10 @@ pub(super) fn decode(mut wire: Wire<impl BufRead>, fields: bool, visitor: &mut d
         syncs += 1;
     }
     let stock_classes = [&header.key_class, &header.value_class].iter().all(|name| name.starts_with(writable::PACKAGE));
+    let rare_codec = header.mode.codec().is_some_and(Codec::is_rare).then_some(Feature::RareCodec);
     Ok(Facts {
         layout: format!("{}, {}", header.mode, counted(syncs, "sync")),
-        refusable: !stock_classes || header.mode.codec().is_some_and(Codec::is_rare),
+        features: rare_codec.into_iter().chain((!stock_classes).then_some(Feature::CustomWritables)).collect(),
         decoded_bytes: wire.offset().max(decoded_bytes),
     })
 }

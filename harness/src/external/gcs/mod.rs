@@ -6,7 +6,7 @@ mod stored;
 
 use super::jvm::JavaSource;
 use super::maven;
-use crate::{Error, Pace, Settings, Subject};
+use crate::{Declaration, Error, Pace, Settings, Subject};
 use server::Server;
 use splitcheck_oracles::text::printable;
 use std::ffi::OsString;
@@ -65,14 +65,14 @@ impl Storage {
 
     fn under(self, subject: Subject, server: &'static Server, meter: &Arc<Mutex<Meter>>) -> Subject {
         let stored = Arc::new(Stored::new(self, server, meter, &subject));
+        let pace = Some(subject.pace().max(Pace::Engine));
         let likewise =
             |other: Option<Arc<Subject>>| Some(Arc::new(self.under(Arc::unwrap_or_clone(other?), server, meter)));
         Subject {
             splitter: subject.splitter.map(|_| Arc::clone(&stored) as _),
             reader: stored,
-            pace: subject.pace.max(Pace::Engine),
             // How many bytes a read returns is now the connector's choice.
-            injectable: false,
+            declaration: Declaration { pace, injectable: Some(false), ..subject.declaration },
             parent: likewise(subject.parent),
             real_job: likewise(subject.real_job),
             ..subject

@@ -27,7 +27,6 @@ pub(super) struct Meter {
     reads: u64,
     split_bytes: u64,
     errors_after_drops: u64,
-    unfair: u64,
 }
 
 /// An input's objects. One batch has them at a time, so that a fault meets the read it is meant for.
@@ -87,20 +86,6 @@ impl Stored {
         self.storage.replaces && split.extents.first().is_some_and(|extent| extent.range.start > 0)
     }
 
-    /// A splitter with a minimum size is held to every range of a small file, which stands for the
-    /// middle of a large one. But it leaves no last split of under a tenth of that minimum.
-    fn is_never_cut(&self, job: Job, split: &Split) -> Result<bool, Error> {
-        let (Some(splitter), [extent], None) = (&self.splitter, &split.extents[..], &split.token) else {
-            return Ok(false);
-        };
-        let (start, length) = (extent.range.start, job.input().bytes());
-        // Small enough to meet any minimum, and large enough to make few splits.
-        let size = 1 + length / 4096;
-        let finest = splitter.split_batch(job, &[size])?.pop().and_then(Result::ok).unwrap_or_default();
-        let minimum = finest.first().map_or(0, Split::bytes);
-        Ok(start > 0 && minimum > size && (minimum == length || (length - start) * 10 < minimum))
-    }
-
     /// Reads splits that all meet the same faults, of which a drop is for one split alone.
     fn read_alike(&self, job: Job, objects: &Objects, splits: &[Split], sinks: &mut [Sink]) -> Result<(), Error> {
         let (unread, replaced) = (sinks[0].clone(), self.replaced(&splits[0]));
@@ -115,12 +100,6 @@ impl Stored {
             read(false, sinks)?;
             self.meter().errors_after_drops += 1;
         }
-        for (split, sink) in splits.iter().zip(sinks) {
-            if sought_the_end(job, sink) && objects.serve(false, false, || self.is_never_cut(job, split)).0? {
-                (sink.failure, sink.skipped) = (None, true);
-                self.meter().unfair += 1;
-            }
-        }
         // One open-ended range of a sparse file would outweigh all the rest.
         if !objects.named.iter().any(|(_, content)| matches!(content, Content::Sparse { .. })) {
             let mut meter = self.meter();
@@ -130,12 +109,6 @@ impl Stored {
         }
         Ok(())
     }
-}
-
-/// Other file systems allow a seek to the end of a file, and the connector does not.
-fn sought_the_end(job: Job, sink: &Sink) -> bool {
-    let refusal = || format!("Invalid seek offset: position value ({})", job.input().bytes());
-    sink.failure.as_ref().is_some_and(|failure| failure.message.starts_with(&refusal()))
 }
 
 impl Reader for Stored {
@@ -166,7 +139,7 @@ impl Reader for Stored {
     }
 
     fn take_notes(&self) -> Vec<String> {
-        let Meter { traffic, reads, split_bytes, errors_after_drops, unfair } = std::mem::take(&mut *self.meter());
+        let Meter { traffic, reads, split_bytes, errors_after_drops } = std::mem::take(&mut *self.meter());
         if reads == 0 {
             return Vec::new();
         }
@@ -180,12 +153,7 @@ impl Reader for Stored {
             let dropped = counted(traffic.dropped, "dropped connection");
             note += &format!("; {dropped}, of which {errors_after_drops} ended in an error");
         }
-        let unjudged = format!(
-            "Not judged: {} so near the end of a file that the splitter would never cut there. \
-             The reader seeks to the very end, which the connector refuses.",
-            counted(unfair, "read")
-        );
-        [note + "."].into_iter().chain((unfair > 0).then_some(unjudged)).collect()
+        vec![note + "."]
     }
 }
 
@@ -196,6 +164,10 @@ impl Splitter for Stored {
 
     fn tiles(&self) -> bool {
         self.splitter().tiles()
+    }
+
+    fn is_splittable(&self, input: &Input) -> Result<bool, Error> {
+        self.splitter().is_splittable(input)
     }
 
     fn split_batch(&self, job: Job, sizes: &[u64]) -> Result<Vec<Result<Vec<Split>, Failure>>, Error> {

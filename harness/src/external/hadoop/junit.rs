@@ -2,7 +2,7 @@
 
 use super::stock::LINES_PER_SPLIT;
 use crate::gate::{Replayed, Snapshot, write_atomically};
-use crate::judge::Trial;
+use crate::judge::{Judge, observe};
 use crate::{Anomaly, Error, Key, Plan, Projection, Staged, Subject};
 use splitcheck_corpora::{Format, Visitor, options};
 use std::path::{Path, PathBuf};
@@ -33,20 +33,20 @@ impl Replayed {
             ));
         }
         let staged = Staged::new(self.input.clone());
-        let trial = Trial::new(reader, &staged, snapshot.cut.rules)?;
-        let plan = self.real_plan(&trial)?;
-        let window = trial.window_of(&plan);
-        let is_written = window.is_none() && trial.holds_to_written(&plan)?;
+        let judge = Judge::new(reader, &staged, snapshot.cut.rules)?;
+        let plan = self.real_plan(&judge)?;
+        let window = judge.decoded().window_of(&plan);
+        let is_written = window.is_none() && judge.expected.holds_to_written(&plan)?;
         let is_listed = is_written
             && matches!(self.input.format, Format::Lines | Format::Fixed)
-            && trial.survey.facts.decoded_bytes
+            && judge.decoded().facts.decoded_bytes
                 <= if plan == Plan::Unsplit { MAX_LISTED_UNSPLIT_BYTES } else { MAX_LISTED_BYTES };
         let keys = self.finding.anomaly == Anomaly::WrongKey
-            || trial.dialect.projection == Projection::KeyTabValue
+            || judge.decoded().dialect.projection == Projection::KeyTabValue
             || self.input.format == Format::Avro;
         let mut listed = Listed { keys, records: Vec::new() };
         if is_listed {
-            self.input.decode(&trial.dialect, &mut listed)?;
+            self.input.decode(&judge.decoded().dialect, &mut listed)?;
         }
         let unsplit = window.map_or(Plan::Unsplit, |window| Plan::Bounds(vec![window.start, window.end]));
         let by_hand = |plan: &Plan| matches!(plan, Plan::Bounds(_));
@@ -59,13 +59,13 @@ impl Replayed {
             ("ranges", by_hand(&plan)),
             ("mapred", format.mapred),
             ("mapreduce", !format.mapred),
-            ("lines", reader.size_setting.as_deref() == Some(LINES_PER_SPLIT)),
-            ("combines", !reader.ordered),
+            ("lines", reader.declaration.size_setting.as_deref() == Some(LINES_PER_SPLIT)),
+            ("combines", reader.declaration.unordered),
             // The test reads splits as they come, which need not be in file order.
             ("unordered", self.finding.anomaly != Anomaly::Reordered),
             ("keys", keys),
-            ("values", !keys && (is_listed || !trial.rules.byte_keys)),
-            ("content", !keys && !is_listed && trial.rules.byte_keys),
+            ("values", !keys && (is_listed || !judge.expected.rules.byte_keys)),
+            ("content", !keys && !is_listed && judge.expected.rules.byte_keys),
             ("short-reads", self.injection.short_reads.is_some()),
             ("buffer", self.injection.buffer.is_some()),
         ];
@@ -79,7 +79,7 @@ impl Replayed {
                 ("$SETUP", self.setup()?),
                 ("$EXPECTED", if is_listed { arguments(listed.records) } else { splits(&unsplit) }),
                 ("$SPLITS", splits(&plan)),
-                ("$COUNT", trial.survey.digest.count.to_string()),
+                ("$COUNT", judge.decoded().digest.count.to_string()),
                 ("$BUFFER", self.injection.buffer.unwrap_or_default().to_string()),
                 ("$SHORT_READS", self.injection.short_reads.unwrap_or_default().to_string()),
             ],
@@ -90,9 +90,10 @@ impl Replayed {
     }
 
     /// A split size, which any job can have, in place of hand-made ranges if it does what they do.
-    fn real_plan(&self, trial: &Trial) -> Result<Plan, Error> {
+    fn real_plan(&self, judge: &Judge) -> Result<Plan, Error> {
         if let (Plan::Bounds(_), Some(size)) = (&self.plan, self.finding.split_size)
-            && trial.observe(&Plan::Size(size), self.injection)?.anomaly == self.fails.then_some(self.finding.anomaly)
+            && observe(judge, &Plan::Size(size), self.injection)?.anomaly
+                == self.fails().then_some(self.finding.anomaly)
         {
             return Ok(Plan::Size(size));
         }

@@ -5,10 +5,10 @@ mod junit;
 mod stock;
 mod writer;
 
-use super::adapter::Declaration;
+use super::adapter::{self, Greeting, Reads};
 use super::pool::Pool;
 use super::remote::Remote;
-use crate::{Error, Pace, Settings, Subject};
+use crate::{Declaration, Error, Pace, Settings, Subject};
 use install::Installation;
 use std::sync::Arc;
 
@@ -37,19 +37,27 @@ pub(super) fn open(spec: &str, version: Option<&str>, settings: &Settings) -> Re
         let hadoop = Arc::clone(&hadoop);
         move || hadoop.command(&[])
     });
-    let declaration = pool.declaration()?;
+    let greeting = pool.greeting()?;
+    let declaration = greeting.declaration(spec)?;
     Ok(match &settings.input_format {
-        Some(class) => vec![users_class(class, &pool, &declaration, settings)],
+        Some(class) => vec![users_class(class, &pool, &greeting, declaration, settings)],
         None => stock::subjects(&hadoop, &pool, &declaration, settings),
     })
 }
 
 /// A class that may parse, filter or transform, so it has no dialect, even if it is a stock one.
-fn users_class(class: &str, pool: &Arc<Pool>, declaration: &Declaration, settings: &Settings) -> Subject {
-    let subject = |class: &str| Subject { corpora: Vec::new(), ..declaration.subject(Remote::new(pool, class)) };
+fn users_class(
+    class: &str,
+    pool: &Arc<Pool>,
+    greeting: &Greeting,
+    declaration: Declaration,
+    settings: &Settings,
+) -> Subject {
+    let declaration = Declaration { corpora: Some(Vec::new()), ..declaration };
+    let subject = |class: &str| adapter::subject(Remote::new(pool, class), Reads::Splits, declaration.clone());
     Subject {
-        input_format: Some(InputFormat { class: class.into(), mapred: declaration.mapred }),
-        parent: declaration.extends.as_deref().map(|parent| Arc::new(subject(parent))),
+        input_format: Some(InputFormat { class: class.into(), mapred: greeting.mapred }),
+        parent: greeting.extends.as_deref().map(|parent| Arc::new(subject(parent))),
         writer: settings
             .output_format
             .as_ref()

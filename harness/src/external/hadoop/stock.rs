@@ -2,12 +2,12 @@
 
 use super::InputFormat;
 use super::install::Installation;
-use crate::external::adapter::Declaration;
+use crate::external::adapter::{self, Reads};
 use crate::external::maven;
 use crate::external::pool::Pool;
 use crate::external::remote::Remote;
 use crate::subject::Reach;
-use crate::{Dialect, Input, Pace, Projection, Settings, Subject};
+use crate::{Declaration, Dialect, Input, Pace, Projection, Settings, SizeUnit, Subject};
 use splitcheck_corpora::formats::{avro, sequencefile, writable};
 use splitcheck_corpora::{File, Format, options};
 use std::path::PathBuf;
@@ -192,20 +192,28 @@ impl Pair {
             let reader = if self.records == Records::Stored { format!("{class} as-stored") } else { class.into() };
             let decoded = self.records == Records::Decoded;
             let simple_name = class.rsplit('.').next().unwrap_or(class);
+            let declaration = Declaration {
+                dialect: (!decoded).then_some(Dialect { projection: self.projection, ..Dialect::HADOOP }),
+                unordered: !self.ordered,
+                size_setting: Some(self.size_settings[api].into()),
+                size_unit: Some(if self.size_settings[api] == LINES_PER_SPLIT {
+                    SizeUnit::Lines
+                } else {
+                    SizeUnit::Bytes
+                }),
+                corpora: Declaration::of_corpora(self.corpora).corpora,
+                ..declaration.clone()
+            };
             Subject {
                 reader_name: format!(
                     "{}{simple_name}{}",
                     ["", "mapred."][api],
                     if decoded { " (decoded)" } else { "" }
                 ),
-                dialect: (!decoded).then_some(Dialect { projection: self.projection, ..Dialect::HADOOP }),
-                corpora: self.corpora.iter().map(|corpus| corpus.to_string()).collect(),
                 input_format: Some(InputFormat { class: class.into(), mapred: api == 1 }),
                 reach: self.reach,
                 understands: self.understands,
-                ordered: self.ordered,
-                size_setting: Some(self.size_settings[api].into()),
-                ..declaration.subject(Remote::new(pool, &reader))
+                ..adapter::subject(Remote::new(pool, &reader), Reads::Splits, declaration)
             }
         })
     }

@@ -46,7 +46,7 @@ fn write(class: &str, remote: &Remote, options: &Options, records: Vec<Record>) 
         let tag = wire::tag(child)?;
         wire::ending(child, tag).map(|ending| error = ending.err())
     };
-    let broken = remote.exchange(Job { staged: &staged, injection: Default::default() }, 1, request, reply)?;
+    let broken = remote.exchange(Job { staged: &staged, injection: Default::default() }, [1, 0], request, reply)?;
     if let Some(failure) = broken.map(|(_, failure)| failure).or(error) {
         let cause = printable(&format!("{}: {}", failure.class, failure.message));
         return Err(Error::Setup(format!(

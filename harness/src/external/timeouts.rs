@@ -1,24 +1,18 @@
 //! How long a child may stay silent. A slow machine must not look like a hang, and a subject that
 //! keeps hanging must not cost the whole timeout each time.
 
+use crate::budgets::{
+    KNOWN_HANG_FACTOR, MIN_START, MIN_TIMEOUT, RETRY_FACTOR, SLOWEST_BYTES_PER_SECOND, SLOWEST_PIECE, START_FACTOR,
+};
 use crate::{Anomaly, Failure, Input, Pace};
 use std::sync::Mutex;
 use std::time::Duration;
-
-/// A reader that filters may pass over a whole file in silence, at no less than this speed.
-const SLOWEST_BYTES_PER_SECOND: u64 = 2 << 20;
-const RETRY_FACTOR: u32 = 3;
-const START_FACTOR: u32 = 20;
-const MIN_START: Duration = Duration::from_secs(10);
-/// Once a subject is known to hang, it gets this many times its longest harmless silence.
-const KNOWN_HANG_FACTOR: u32 = 4;
-const MIN_LIMIT: Duration = Duration::from_millis(250);
 
 pub(super) fn silence() -> Failure {
     Failure::new(Anomaly::Hang, "", "it stopped answering")
 }
 
-pub(super) struct Patience {
+pub(super) struct Timeouts {
     timeout: Option<Duration>,
     seen: Mutex<Seen>,
 }
@@ -31,7 +25,7 @@ struct Seen {
     longest_silence: Option<Duration>,
 }
 
-impl Patience {
+impl Timeouts {
     pub fn new(timeout: Option<Duration>, pace: Pace) -> Self {
         Self { timeout, seen: Mutex::new(Seen { pace, hangs: false, doubted: false, longest_silence: None }) }
     }
@@ -45,17 +39,18 @@ impl Patience {
         self.base().saturating_mul(START_FACTOR).max(MIN_START)
     }
 
-    /// The limit for one read of `input`, which is longer if it has already run out once.
-    pub fn limit(&self, input: &Input, retry: bool) -> Duration {
+    /// The limit for one read of `input` in so many `pieces`, which is longer if it has already run out once.
+    pub fn limit(&self, input: &Input, pieces: u64, retry: bool) -> Duration {
         let scan = Duration::from_secs(if input.is_sparse() { 0 } else { input.bytes() / SLOWEST_BYTES_PER_SECOND });
         let base = self.base();
         let limit = match *self.seen() {
             Seen { hangs: true, longest_silence: Some(longest), .. } => {
-                (longest * KNOWN_HANG_FACTOR).max(MIN_LIMIT).min(base)
+                (longest * KNOWN_HANG_FACTOR).max(MIN_TIMEOUT).min(base)
             }
             _ => base,
         };
-        limit.saturating_add(scan).saturating_mul(if retry { RETRY_FACTOR } else { 1 })
+        let scheduling = SLOWEST_PIECE.saturating_mul(pieces.try_into().unwrap_or(u32::MAX));
+        limit.saturating_add(scan).saturating_add(scheduling).saturating_mul(if retry { RETRY_FACTOR } else { 1 })
     }
 
     /// Whether running out of time once is proof enough.
@@ -80,7 +75,7 @@ impl Patience {
     }
 
     fn base(&self) -> Duration {
-        self.timeout.unwrap_or_else(|| Duration::from_secs(if self.seen().pace == Pace::Engine { 20 } else { 3 }))
+        self.timeout.unwrap_or_else(|| self.seen().pace.budget().timeout)
     }
 
     fn seen(&self) -> std::sync::MutexGuard<'_, Seen> {

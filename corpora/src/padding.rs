@@ -1,0 +1,71 @@
+//! Makes a small input large while its bytes stay together, so that real split sizes can reach a cut in it.
+
+use crate::formats::rows::Syntax;
+use crate::formats::{avro, sequencefile};
+use crate::{Content, Dialect, Format, Input, options};
+use std::io;
+
+/// Long filler lines are quick for any reader, since its work goes by records more than by bytes.
+const FILLER_LINE_BYTES: usize = 4000;
+
+/// A larger input that holds a small one.
+pub struct Padded {
+    pub input: Input,
+    /// How much further into the file the small one's records now lie.
+    pub shift: u64,
+}
+
+/// Uncompressed lines between filler lines: exactly `before` bytes of them, and at least `after`.
+/// With none after, the file ends as the input does.
+/// `None` for any other input, or if `before` is too short for a terminator.
+pub fn with_filler(input: &Input, before: u64, after: u64) -> io::Result<Option<Padded>> {
+    let terminator = options::terminator(&input.options);
+    if !input.is_plain_lines() || input.files.len() > 1 || (1..terminator.len() as u64).contains(&before) {
+        return Ok(None);
+    }
+    let filler = (b'0'..=u8::MAX).find(|byte| !terminator.contains(byte)).unwrap_or(b'0');
+    let lines = |length: usize| {
+        // The first line takes up the remainder.
+        let line = [&[filler; FILLER_LINE_BYTES][..], terminator].concat();
+        let mut bytes = line.repeat(length.div_ceil(line.len()));
+        let excess = bytes.len() - length;
+        bytes.drain(..excess);
+        let torn = terminator.len().saturating_sub(line.len() - excess);
+        bytes[..if torn > 0 { terminator.len() - torn } else { 0 }].fill(filler);
+        bytes
+    };
+    let own = input.files[0].content.slice(0, u64::MAX)?;
+    let tail = if after > 0 { [terminator, &lines(after as usize + terminator.len())].concat() } else { Vec::new() };
+    let bytes = [lines(before as usize), own, tail].concat();
+    Ok(Some(Padded { input: holding(input, bytes), shift: before }))
+}
+
+/// The input's records between copies of them, at least `before` and `after` bytes of those, under its
+/// one header. `None` if there are none to copy, or if the format has no place for more.
+pub fn with_copies(input: &Input, before: u64, after: u64) -> io::Result<Option<Padded>> {
+    let [file] = &input.files[..] else { return Ok(None) };
+    let mut wire = file.content.wire();
+    let terminator = match input.format {
+        Format::Unknown | Format::WholeFile => return Ok(None),
+        // Compressed streams can follow each other as they are.
+        _ if input.is_compressed() || file.content.is_empty() => Vec::new(),
+        Format::Lines => options::terminator(&input.options).to_vec(),
+        Format::Csv | Format::Jsonl => Syntax::of(&input.options, &Dialect::HADOOP)?.encoding.encode("\n"),
+        Format::SequenceFile => sequencefile::Header::read(&mut wire).map(|_| Vec::new())?,
+        Format::Avro => avro::Header::read(&mut wire).map(|_| Vec::new())?,
+        Format::Fixed | Format::TypedBytes => Vec::new(),
+    };
+    let bytes = file.content.slice(0, u64::MAX)?;
+    let (header, records) = bytes.split_at(wire.offset() as usize);
+    if records.is_empty() {
+        return Ok(None);
+    }
+    let copy = [records, if records.ends_with(&terminator) { &[] } else { &terminator }].concat();
+    let copies = |bytes: u64| copy.repeat((bytes as usize).div_ceil(copy.len()));
+    let (head, own) = (copies(before), if after > 0 { &copy } else { records });
+    Ok(Some(Padded { input: holding(input, [header, &head, own, &copies(after)].concat()), shift: head.len() as u64 }))
+}
+
+fn holding(input: &Input, bytes: Vec<u8>) -> Input {
+    Input { written: None, plans: Vec::new(), ..input.with_content(Content::Memory(bytes.into())) }
+}

@@ -1,0 +1,75 @@
+//! Tasks share nothing. A long-lived child lets a reader carry what it learnt in one range, such as
+//! the header, into the next, which on a cluster another process reads. So some plans that passed are
+//! read again on a fresh copy, in a fresh process, later ranges first.
+
+use crate::execute::{Reading, Runner, is_portable};
+use crate::judge::{Fault, Judge, Judged, unstable};
+use crate::{Error, Input, Plan, Staged, Subject};
+use splitcheck_oracles::{Digest, Injection, Rules, Tally};
+
+/// A plan that passed, and what it returned.
+#[derive(Clone)]
+pub(crate) struct PassedPlan {
+    pub input: Input,
+    /// Whether every other plan of its input passed too.
+    pub was_checked: bool,
+    plan: Plan,
+    digest: Digest,
+    rules: Rules,
+    decoded_bytes: u64,
+}
+
+impl PassedPlan {
+    pub(super) fn of(judge: &Judge, Judged { plan, reading, .. }: &Judged) -> Self {
+        let (input, plan, rules) = (judge.input().clone(), plan.clone(), judge.expected.rules_for(reading));
+        Self {
+            input,
+            was_checked: false,
+            plan,
+            digest: reading.digest,
+            rules,
+            decoded_bytes: judge.runner.decoded_bytes(),
+        }
+    }
+}
+
+/// For each plan: how many reads it took, and its fault if it now returns something else. One fresh
+/// process serves them all, so no first range is read until every later one has been.
+pub(crate) fn read_in_isolation(plans: &[(&Subject, &PassedPlan)]) -> Result<Vec<(u64, Option<Fault>)>, Error> {
+    let copies: Vec<_> = plans.iter().map(|(_, passed)| Staged::new(passed.input.clone())).collect();
+    let mut tasks = Vec::new();
+    for ((subject, passed), copy) in plans.iter().zip(&copies) {
+        let runner = Runner::new(subject, copy, passed.decoded_bytes);
+        // A job's client makes the splits, and shares no process with the tasks either.
+        let mut splits = runner.splits_of(&passed.plan)?.unwrap_or_default();
+        splits.reverse();
+        tasks.push((runner, splits, Vec::new()));
+    }
+    plans.iter().for_each(|(subject, _)| subject.reader.restart());
+    for is_first_range in [false, true] {
+        for (runner, splits, sinks) in &mut tasks {
+            let (later, first) = splits.split_at(splits.len().saturating_sub(1));
+            sinks.extend(runner.read(
+                if is_first_range { first } else { later },
+                Injection::default(),
+                &runner.sink(None),
+            )?);
+        }
+    }
+    let judged = plans.iter().zip(&tasks).map(|((subject, passed), (runner, splits, sinks))| {
+        let reading = Reading::of(subject, splits.iter().zip(sinks).rev());
+        let is_wrong = reading.failure.is_some()
+            || reading.digest.count != passed.digest.count
+            || (reading.digest.against(&passed.digest, passed.rules).is_some() && is_portable(runner, passed.rules)?);
+        let fault = is_wrong.then(|| Fault {
+            tally: Tally { class: unstable(), plans: 1, digest: 0 },
+            padded: None,
+            plan: passed.plan.clone(),
+            injection: Injection::default(),
+            cuts: passed.plan.cuts().into(),
+            sizes: Vec::new(),
+        });
+        Ok((runner.reads(), fault))
+    });
+    judged.collect()
+}

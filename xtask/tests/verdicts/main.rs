@@ -1,0 +1,19 @@
+//! The rules of judgement, through the command line: a pass is proof, a finding is true, and the gate hides nothing.
+//!
+//! Most subjects are the readers of `adapter/`, which need only Rust. The ignored tests use real engines.
+
+mod declarations;
+mod evidence;
+mod exceptions;
+mod false_alarms;
+mod folder;
+mod gate;
+mod installs;
+mod jobs;
+mod jvm_engines;
+#[cfg(target_os = "linux")]
+mod memory;
+mod python_engines;
+mod ran;
+mod subjects;
+mod witnesses;

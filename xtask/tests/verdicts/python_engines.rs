@@ -1,0 +1,63 @@
+//! Real engines that run only whole jobs, through `fixtures/jobs.py`.
+
+use crate::folder::{Folder, check};
+use crate::installs::{fixture, python};
+use crate::ran::{Ran, needs};
+use crate::subjects::adapter;
+use serde_json::{Value, json};
+
+const CURRENT: &[&str] = &["pyarrow==26.0.1", "duckdb==2.0.1", "dask==2026.11.0", "datafusion==51.0.0"];
+
+fn engine(requirements: &[&str], job: &str, mut declaration: Value) -> String {
+    declaration["reads"] = "jobs".into();
+    declaration["reads-whole"] = true.into();
+    adapter([&python(requirements), &fixture("jobs.py"), &declaration.to_string(), job])
+}
+
+fn check_rows(subject: &str) -> Ran {
+    let rows: String = (0..12).map(|row| format!("{row},name{}\n", row * 37)).collect();
+    Folder::with("rows.csv", rows).check(subject, "--file rows.csv")
+}
+
+#[test]
+#[ignore = "needs Python and pip, to fetch Dask"]
+fn dask_is_not_taken_to_hang_on_a_large_file() {
+    let ran = check(&engine(CURRENT, "dask_text", json!({})), "--corpus text/large-file");
+    ran.exits(0).counts(&[("checked", 1)]);
+}
+
+#[test]
+#[ignore = "needs Python and pip, to fetch pyarrow"]
+fn pyarrow_declines_a_block_that_is_shorter_than_a_row() {
+    let ran = check_rows(&engine(CURRENT, "pyarrow_csv", json!({"declines-short-sizes": true}))).exits(0);
+    assert!(ran.total("declined_plans") > 0, "{}", ran.said);
+}
+
+/// With a buffer of 1 or 2 bytes it returns no rows and no error, which is a real fault.
+#[test]
+#[ignore = "needs Python and pip, to fetch DuckDB"]
+fn duckdb_declines_a_buffer_that_is_shorter_than_a_row_except_where_it_loses_rows() {
+    let declaration = json!({"declines-short-sizes": true, "vouches-for-size": true});
+    let ran = check_rows(&engine(CURRENT, "duckdb_csv", declaration));
+    assert!(needs(ran.finds("lost"), "short-size") && ran.findings().len() == 1, "{}", ran.said);
+    assert!(ran.total("declined_plans") > 0, "{}", ran.said);
+}
+
+/// Release 42 looks for LF when it aligns a cut, whatever the terminator. Both releases throw the same exception when
+/// a range holds no terminator at all, so shrinking slides from the first fault to the second.
+#[test]
+#[ignore = "needs Python and pip, to fetch DataFusion"]
+fn the_first_witness_tells_two_faults_of_datafusion_apart() {
+    let [old, new] = [&["pyarrow==26.0.1", "datafusion==42.0.0"], CURRENT]
+        .map(|requirements| engine(requirements, "datafusion_csv", json!({"size-unit": "count"})));
+    let folder = Folder::with("rows.csv", (100..140).map(|row| format!("{row};")).collect::<String>());
+    let setting = "-D 'textinputformat.record.delimiter=;'";
+    let ran = folder.check(&old, &format!("--file rows.csv --keep-data {setting}"));
+    let snapshot = ran.finds("error")["snapshot"].as_str().unwrap();
+
+    let on_old = folder.run(&["replay", snapshot, &old], setting).exits(1);
+    assert!(!on_old.says("first witness"), "{}", on_old.said);
+    // A witness that stayed on the first fault passes on the new release. One that slid must not be blamed alone.
+    let on_new = folder.run(&["replay", snapshot, &new], setting);
+    assert!(on_new.code == 0 || (on_new.code == 1 && on_new.says("first witness")), "{}", on_new.said);
+}
