@@ -180,8 +180,12 @@ impl Results {
     }
 
     pub fn outcome(&self) -> Outcome {
-        let inconclusive = self.results.iter().any(|row| row.verdict == Verdict::Inconclusive);
-        if !self.differences.is_empty() || self.findings.iter().any(|finding| finding.status != Status::Known) {
+        let has = |verdict| self.results.iter().any(|row| row.verdict == verdict);
+        let inconclusive = has(Verdict::Inconclusive);
+        if has(Verdict::Fail)
+            || !self.differences.is_empty()
+            || self.findings.iter().any(|finding| finding.status != Status::Known)
+        {
             Outcome::Fails
         } else if self.interrupted || inconclusive || (self.results.is_empty() && self.shard.is_none()) {
             Outcome::Unchecked

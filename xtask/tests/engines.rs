@@ -79,9 +79,11 @@ fn spark_4_merges_records_at_a_delimiter_and_passes_the_rest() {
     let cases = "delimited/repeated-prefix text/bom whole-file/empty-and-hidden csv/quotes jsonl/lookalikes";
     let ran = run(&format!("check spark:4.3.0 --corpus {}", cases.replace(' ', " --corpus "))).exits(1);
     ran.confirmed_by_a_job("altered");
-    for corpus in ["text", "whole-file", "csv", "jsonl"] {
+    for corpus in ["text", "csv", "jsonl"] {
         assert_eq!(ran.rows(corpus, "verdict"), ["pass"], "{corpus}");
     }
+    // The filters run as jobs, and no job cuts a file that is one record.
+    assert_eq!(ran.rows("whole-file", "verdict"), ["pass", "unsplittable"]);
     assert_eq!(ran.rows("whole-file", "reader").len(), 4, "the files, two filters and the limit");
 }
 

@@ -209,7 +209,7 @@ fn hadoop_reads_what_is_generated_and_owns_it_as_the_reference_does() {
     let refused = ["empty-file", "unknown-writable", "zstandard"].map(|case| format!("sequencefile/{case}@0"));
     assert_eq!(cases_with(&report, "refused"), refused);
     let small = rows(&report).iter().find(|row| row["case"] == "sequencefile/uncompressed@0").unwrap();
-    assert!(small["covered"].as_str().unwrap().contains("landmarks"), "{small}");
+    assert!(small["covered"].as_str().unwrap().contains("every cut"), "{small}");
     folder.run(&format!("compare reference hadoop:3.5.0 {corpora}"));
 }
 

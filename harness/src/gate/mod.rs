@@ -125,6 +125,11 @@ impl Gate {
             self.record(target, &mut evidence.finding, &path, &snapshot, Some(&mut pending));
             results.findings.push(evidence.finding);
         }
+        if baseline.iter().flat_map(|each| &each.row.failures).any(|tally| owner(&tally.class).is_none()) {
+            results
+                .notes
+                .push(format!("The default run of {}, which snapshots pin, has other findings too.", target.name()));
+        }
         for checked in checked.iter_mut() {
             let mut owners = checked.row.failures.iter().filter_map(|tally| accepted.get(owner(&tally.class)?));
             if owners.any(|accepted| accepted.snapshot.seen.is_current() && !accepted.snapshot.seen.pins(checked)) {

@@ -29,7 +29,7 @@ pub(super) fn try_with_real_splits(
     }
     let margin = judge.fair()?.real_length().next_multiple_of(PADDING_STEP);
     let mut is_cleared = vec![false; doubtful.len()];
-    let mut is_wrong = is_cleared.clone();
+    let (mut is_wrong, mut is_undecided) = (is_cleared.clone(), is_cleared.clone());
     // A fault may need the end of the file to be near, and a splitter may not cut so near to it.
     for after in [margin, 0] {
         let open: Vec<_> = (0..doubtful.len()).filter(|index| !is_wrong[*index]).collect();
@@ -40,7 +40,10 @@ pub(super) fn try_with_real_splits(
             match (verdict, &mut doubtful[index].verdict) {
                 // A range that is cut down to what we can afford may be the very thing that it turns down.
                 (PlanVerdict::Wrong(real), _)
-                    if real.symptom == Anomaly::Error && judge.fair()?.minimum > MAX_REAL_RANGE => {}
+                    if real.symptom == Anomaly::Error && judge.fair()?.minimum > MAX_REAL_RANGE =>
+                {
+                    is_undecided[index] = true
+                }
                 (PlanVerdict::Wrong(real), PlanVerdict::Wrong(stand_in)) => {
                     is_wrong[index] = true;
                     if (real.symptom, &real.exception) != (stand_in.symptom, &stand_in.exception) {
@@ -54,7 +57,7 @@ pub(super) fn try_with_real_splits(
         }
     }
     for (index, judged) in doubtful.into_iter().enumerate().filter(|(index, _)| !is_wrong[*index]) {
-        judged.verdict = if is_cleared[index] {
+        judged.verdict = if is_cleared[index] && !is_undecided[index] {
             PlanVerdict::RightWithRealSplits
         } else {
             PlanVerdict::Unjudged(Unjudged::Undecided)
@@ -63,7 +66,7 @@ pub(super) fn try_with_real_splits(
     Ok(())
 }
 
-/// Makes the cuts of `plans` in the first padded copy that the subject reads rightly whole.
+/// Makes the cuts of `plans` in the first padded copy from which the subject reads records.
 fn run_padded(
     judge: &Judge,
     plans: &[Plan],
@@ -75,7 +78,7 @@ fn run_padded(
         let Some(Padded { input, shift }) = padded else { continue };
         let staged = Staged::new(input);
         let real = Judge::new(judge.subject(), &staged, judge.expected.overrides)?;
-        if real.expected.unsplit()?.failure.is_some() {
+        if real.expected.unsplit()?.failure.is_some() || real.expected.records()? == 0 {
             continue;
         }
         let is_affordable = judge.fair()?.minimum <= MAX_REAL_RANGE;

@@ -47,6 +47,8 @@ fn an_adapter_may_run_only_whole_jobs() {
             "in (r for s in range(0, length, size) for r in read_range(path, s, s + size)):",
         ),
     ];
-    check(&jobs, 0, "pass");
+    check(&jobs, 2, "vouches-for-size");
+    let pieces = "        replies.write(b'N' + (-(-length // size)).to_bytes(8, 'big'))\n        send(b\"D\")";
+    check(&[&jobs[..], &[("        send(b\"D\")", pieces)]].concat(), 0, "pass");
     check(&[&jobs[..], &[("file.tell() < end", "file.tell() <= end")]].concat(), 1, "duplicated");
 }
