@@ -5,7 +5,7 @@ use splitcheck_oracles::{Options, Plan, Record};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
-    /// A bare file name. Its suffix picks the compression, as in Hadoop.
+    /// A file name, perhaps after folders that `/` parts. Its suffix picks the compression, as in Hadoop.
     pub name: String,
     pub content: Content,
 }
@@ -17,7 +17,7 @@ impl File {
 
     /// Whether Hadoop and Spark leave it out when they list a folder.
     pub fn is_hidden(&self) -> bool {
-        self.name.starts_with(['_', '.'])
+        self.name.split('/').any(|part| part.starts_with(['_', '.']))
     }
 }
 
@@ -31,6 +31,8 @@ pub struct Input {
     pub format: Format,
     /// Never empty.
     pub files: Vec<File>,
+    /// Files that lie beside those and hold no records, such as an index. They fit only this content.
+    pub side_files: Vec<File>,
     /// The reader options.
     pub options: Options,
     /// The records that the generator wrote, where it started from records. Tests hold the
@@ -48,12 +50,17 @@ impl Input {
 
     /// An input of several files.
     pub fn of_files(format: Format, files: Vec<File>) -> Self {
-        Self { format, files, options: Options::new(), written: None, plans: Vec::new() }
+        Self { format, files, side_files: Vec::new(), options: Options::new(), written: None, plans: Vec::new() }
     }
 
     /// The same input with just its first file, which holds `content` instead.
     pub fn with_content(&self, content: Content) -> Self {
-        Self { files: vec![File { name: self.files[0].name.clone(), content }], ..self.clone() }
+        Self { files: vec![File { name: self.files[0].name.clone(), content }], ..self.alone() }
+    }
+
+    /// The same input without its side files.
+    pub fn alone(&self) -> Self {
+        Self { side_files: Vec::new(), ..self.clone() }
     }
 
     /// Sets a reader option.

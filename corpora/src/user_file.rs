@@ -25,24 +25,21 @@ const FORMATS: [(&str, Format); 9] = [
     ("unknown", Format::Unknown),
 ];
 
-/// The file at `path` as an input, and the corpus whose readers it goes to.
+/// The file at `path` as an input, and the corpus whose readers it goes to. The error for a file whose
+/// content does not fit its name is of the kind `InvalidData`.
 pub fn user_input(path: &Path, options: &Options) -> io::Result<(&'static str, Input)> {
-    let mut file = user_file(path)?;
+    let file = user_file(path)?;
     let format = match options.get(options::FORMAT) {
         Some(name) => FORMATS.iter().find(|format| format.0 == name).map(|format| format.1).ok_or_else(|| {
             options::invalid(options::FORMAT, name, &format!("one of {}", FORMATS.map(|format| format.0).join(", ")))
         })?,
         None => identify(&file, options)?,
     };
-    if format == Format::Avro && !file.name.ends_with(".avro") {
-        // Avro's InputFormat passes over any other name.
-        file.name += ".avro";
-    }
     let corpus = corpus(format, &file, options);
     Ok((corpus, Input { options: options.clone(), ..Input::of_files(format, vec![file]) }))
 }
 
-/// The file at `path`, under a name that any engine reads.
+/// The file at `path`, under its own name if engines can read that.
 pub fn user_file(path: &Path) -> io::Result<File> {
     let metadata = std::fs::metadata(path)?;
     if !metadata.is_file() {
@@ -52,12 +49,17 @@ pub fn user_file(path: &Path) -> io::Result<File> {
         0..=MAX_IN_MEMORY => Content::Memory(std::fs::read(path)?.into()),
         length => Content::Disk { path: std::path::absolute(path)?, length },
     };
-    Ok(File { name: plain_name(path), content })
+    Ok(File { name: readable_name(path), content })
 }
 
 /// Engines hide names that start with `_` or `.`, and trip on colons, commas and glob characters.
-/// The suffix, which picks the codec, stays.
-fn plain_name(path: &Path) -> String {
+/// Such a name is simplified, but its suffix, which picks the codec, stays.
+fn readable_name(path: &Path) -> String {
+    let trips = |letter: char| letter.is_control() || ":,*?[]{}\\".contains(letter);
+    let is_readable = |name: &&str| !name.starts_with(['_', '.']) && !name.contains(trips);
+    if let Some(name) = path.file_name().and_then(|name| name.to_str()).filter(is_readable) {
+        return name.into();
+    }
     let part = |part: Option<&std::ffi::OsStr>| slug(&part.unwrap_or_default().to_string_lossy());
     let (stem, suffix) = (part(path.file_stem()), part(path.extension()));
     let stem = if stem.is_empty() { "input".into() } else { stem };
@@ -74,7 +76,7 @@ fn identify(file: &File, options: &Options) -> io::Result<Format> {
     let (suffix, set) = (suffixes.pop().unwrap_or_default(), |key| options.contains_key(key));
     let misnamed = |content, suffix| {
         let advice = format!("it is {content} data, but readers go by the name, which does not end in {suffix}");
-        Err(io::Error::other(advice))
+        Err(io::Error::new(io::ErrorKind::InvalidData, advice))
     };
     let csv_options = [options::CSV_HEADER, options::CSV_COMMENT, options::CSV_SKIP, options::CSV_MULTILINE];
     Ok(match start[..] {

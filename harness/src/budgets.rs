@@ -293,6 +293,14 @@ pub(crate) const SHRINK_LEAPS: [usize; 4] = [8, 9, 10, 64];
 pub(crate) const SHRINK_THOROUGH_BYTES: u64 = 512;
 pub(crate) const SHRINK_MISSES: usize = 24;
 
+// ---- Side files, which are copied each time that an input is staged ----
+
+pub(crate) const MAX_SIDE_FILES: usize = 256;
+pub(crate) const MAX_INDEX_BYTES: u64 = 1024 * MIB;
+pub(crate) const MAX_NEIGHBOUR_BYTES: u64 = 16 * MIB;
+/// In a folder with more entries, a file's neighbours are mostly other data.
+pub(crate) const SMALL_FOLDER_ENTRIES: usize = 32;
+
 // ---- The gate ----
 
 /// A snapshot keeps the input on which its finding was first seen, unless that is generated and larger than this.

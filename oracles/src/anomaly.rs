@@ -70,17 +70,17 @@ pub struct Failure {
     pub message: String,
 }
 
-/// The class of the error with which a subject declines a split size.
-const DECLINED: &str = "declined size";
-
 impl Failure {
+    /// The class of the error with which a subject declines a split size.
+    pub const DECLINED: &str = "declined size";
+
     /// A subject's word that it does not take a split size. For any other request that is an error.
     pub fn declined(message: impl Into<String>) -> Self {
-        Self::new(Anomaly::Error, DECLINED, message)
+        Self::new(Anomaly::Error, Self::DECLINED, message)
     }
 
     pub fn is_declined(&self) -> bool {
-        self.class == DECLINED
+        self.class == Self::DECLINED
     }
 
     /// A failure of the given kind.

@@ -46,6 +46,9 @@ pub struct Row {
     /// Whether the reader runs whole jobs, whose cuts cannot be seen.
     #[serde(default)]
     pub is_job: bool,
+    /// Whether a hang or a crash ended its sweep.
+    #[serde(default)]
+    pub halted: bool,
     pub verdict: Verdict,
     #[serde(default)]
     pub outcomes: Outcomes,
@@ -64,7 +67,7 @@ impl Row {
     /// A row of a generated case with nothing in it yet.
     pub fn new(subject: &str, reader: &str, corpus: &str, case: &str, order: u64) -> Self {
         let [subject, reader, corpus, case] = [subject, reader, corpus, case].map(String::from);
-        let (is_file, is_job, outcomes, refusal, counts, covered, notes, failures) = Default::default();
+        let (is_file, is_job, halted, outcomes, refusal, counts, covered, notes, failures) = Default::default();
         let verdict = Verdict::Unchecked;
         Self {
             subject,
@@ -74,6 +77,7 @@ impl Row {
             order,
             is_file,
             is_job,
+            halted,
             verdict,
             outcomes,
             refusal,

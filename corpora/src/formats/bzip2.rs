@@ -154,6 +154,16 @@ impl<'a> Streams<'a> {
         Self { file, marker: None, next_stream: 0, combined_crc: 0 }
     }
 
+    /// Hadoop looks for the next block, so it passes over padding after the last stream.
+    fn is_at_end(&mut self) -> io::Result<bool> {
+        self.file.seek(SeekFrom::Start(self.next_stream))?;
+        Ok(match self.file.fill_buf()?.first() {
+            None => true,
+            Some(b'B') => false,
+            Some(_) => self.next_stream > 0 && find_marker(&mut self.file, self.next_stream * 8, u64::MAX)?.is_none(),
+        })
+    }
+
     fn open_stream(&mut self) -> io::Result<Marker> {
         let start = self.next_stream;
         if !matches!(aligned(&mut self.file, start * 8, HEADER_BYTES * 8)?[..], [b'B', b'Z', b'h', b'1'..=b'9']) {
@@ -178,7 +188,7 @@ impl Container for Streams<'_> {
         loop {
             let marker = match self.marker.take() {
                 Some(marker) => marker,
-                None if self.next_stream > 0 && self.next_stream == self.file.length() => return Ok(None),
+                None if self.is_at_end()? => return Ok(None),
                 None => {
                     landmarks.push(Landmark::new(LandmarkKind::Header, self.next_stream, HEADER_BYTES));
                     self.open_stream()?

@@ -1,7 +1,7 @@
 //! Which format a user's file is taken to have.
 
 use splitcheck_corpora::formats::{bzip2, gzip};
-use splitcheck_corpora::{options, user_input};
+use splitcheck_corpora::{options, user_file, user_input};
 
 /// The corpus, or the error.
 fn identified(name: &str, bytes: &[u8], set: &[(&str, &str)]) -> String {
@@ -31,4 +31,17 @@ fn content_comes_first_then_options_then_the_name() {
     check("a.gz", &bzipped, &[], "it is bzip2 data, but readers go by the name, which does not end in .bz2");
     check("a.txt", &gzipped, &[(options::FORMAT, "whole-file")], "whole-file");
     assert!(identified("a", b"", &[(options::FORMAT, "orc")]).contains(r#"is "orc", not one of text, typedbytes"#));
+}
+
+#[test]
+fn a_file_keeps_its_name_unless_engines_would_trip_on_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let staged = |name: &str| {
+        std::fs::write(folder.path().join(name), "a\n").unwrap();
+        user_file(&folder.path().join(name)).unwrap().name
+    };
+    for name in ["Events_20240101.tar.log", "day=1 (2) 50%#.txt"] {
+        assert_eq!(staged(name), name);
+    }
+    assert_eq!(["_a.gz", ".a", "a:b.txt", "a[1],b.txt"].map(staged), ["a.gz", "a", "a-b.txt", "a-1-b.txt"]);
 }

@@ -12,7 +12,7 @@ pub enum StockSplitter {
     Mapred,
     /// Spark: multiples of the size, and no split for an empty file.
     Spark,
-    /// Beam: a remainder under a quarter of the size joins the range before it.
+    /// Beam: a remainder under a quarter of the size joins the range before it, and an empty file has no split.
     Beam,
 }
 
@@ -40,7 +40,7 @@ impl StockSplitter {
                     start += size;
                 }
             }
-            if length > 0 || self != Self::Spark {
+            if length > 0 || matches!(self, Self::Mapreduce | Self::Mapred) {
                 splits.push(Split::new(index, Range::new(start, length)));
             }
         }
@@ -70,6 +70,7 @@ mod tests {
             (Mapred, "a", 250, &[83, 83, 84]),
             (Spark, "a", 101, &[100, 1]),
             (Spark, "a", 0, &[]),
+            (Beam, "a", 0, &[]),
             (Beam, "a", 124, &[124]),
             (Beam, "a", 125, &[100, 25]),
         ] {

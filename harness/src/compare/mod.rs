@@ -4,7 +4,7 @@ mod input;
 
 use crate::judge::{Judge, describe, observe};
 use crate::run::conclude;
-use crate::run::units::{Unit, units};
+use crate::run::units::{Loaded, Unit, units};
 use crate::sweep::{Coverage, Origin, is_sampled};
 use crate::{Error, Input, Plan, Subject, Target, interrupt};
 use input::{Compared, compare_input, stage};
@@ -29,8 +29,10 @@ pub fn compare(targets: &[Target; 2]) -> Result<Results, Error> {
     let mut results = Results { compared: Some(names.clone()), ..Results::new(format!("compare {}", names.join(" "))) };
     let lead = common_ground(targets);
     let all: Vec<_> = units(&lead)?.0.collect();
-    let compared: Vec<_> =
-        all.par_iter().enumerate().map(|(order, unit)| compare_unit(targets, &lead, unit, order as u64)).collect();
+    let compare = |(order, unit): (usize, &Unit)| {
+        unit.check(&[&lead, &targets[1]], |loaded| compare_unit(targets, unit, loaded, order as u64))
+    };
+    let compared: Vec<_> = all.par_iter().enumerate().map(compare).collect();
     results.interrupted = interrupt::check().is_err();
     interrupt::resume();
     let mut sightings: Vec<Sighting> = Vec::new();
@@ -89,11 +91,10 @@ fn pairs<'a>(targets: &'a [Target; 2], unit: &Unit, corpus: &str) -> Vec<[&'a Su
 
 fn compare_unit<'a>(
     targets: &'a [Target; 2],
-    lead: &Target,
     unit: &Unit,
+    loaded: &Loaded,
     order: u64,
 ) -> Result<(Vec<Row>, Vec<Sighting<'a>>), Error> {
-    let loaded = unit.load(lead)?;
     let (mut rows, mut sightings) = (Vec::new(), Vec::new());
     for (index, readers) in pairs(targets, unit, loaded.corpus).into_iter().enumerate() {
         let pace = readers[0].pace().max(readers[1].pace());
@@ -104,7 +105,7 @@ fn compare_unit<'a>(
             } else if !is_sampled(pace, index, loaded.inputs.len()) {
                 left_out(InputOutcome::NotSampled)
             } else {
-                compare_input(targets, readers, input, &loaded)
+                compare_input(targets, readers, input, loaded)
             }
         };
         let compared: Result<Vec<_>, _> = loaded.inputs.par_iter().enumerate().map(compare).collect();
@@ -113,8 +114,9 @@ fn compare_unit<'a>(
         let reader = if names[0] == names[1] { names[0].into() } else { names.join(" ") };
         let mut row = Row::new(&subject, reader.trim(), loaded.corpus, &loaded.case, order << 8 | index as u64);
         (row.is_file, row.is_job) = (loaded.origin == Origin::User, readers.iter().any(|reader| reader.whole_jobs));
+        row.notes.extend(loaded.note.clone());
         let mut coverage = Coverage::default();
-        for (input, compared) in loaded.inputs.iter().zip(compared.map_err(|error| unit.blame(error))?) {
+        for (input, compared) in loaded.inputs.iter().zip(compared?) {
             row.counts += compared.counts;
             row.outcomes.add(compared.outcome.unwrap_or(InputOutcome::NotSampled), 1);
             coverage.merge(&compared.coverage);

@@ -3,7 +3,7 @@
 use super::{Gate, case_label, store};
 use crate::judge::{Judge, describe, observe};
 use crate::run::Checked;
-use crate::run::units::{Unit, units};
+use crate::run::units::{Loaded, Unit, units};
 use crate::sweep::{Origin, is_sampled};
 use crate::{Cuts, Error, Plan, Range, Staged, Target};
 use rayon::prelude::*;
@@ -48,7 +48,10 @@ pub(super) fn check(
             cases.next();
         }
     }
-    let texts: Vec<_> = due.par_iter().map(|(unit, _, _)| text_of(target, unit)).collect::<Result<_, _>>()?;
+    let texts: Vec<_> = due
+        .par_iter()
+        .map(|(unit, _, _)| unit.check(&[target], |loaded| text_of(target, unit, loaded)))
+        .collect::<Result<_, _>>()?;
     let mut pinned = 0;
     for ((_, case, path), text) in due.into_iter().zip(texts) {
         let pending_path = store::pending_path(&path);
@@ -88,8 +91,7 @@ pub(super) fn check(
     Ok(())
 }
 
-fn text_of(target: &Target, unit: &Unit) -> Result<String, Error> {
-    let loaded = unit.load(target)?;
+fn text_of(target: &Target, unit: &Unit, loaded: &Loaded) -> Result<String, Error> {
     let mut text = format!("pin version 1 of {}\n", slug(case_label(&loaded.case)));
     for reader in target.readers.iter().filter(|reader| unit.goes_to(reader, loaded.corpus)) {
         let mut rest = Vec::new();

@@ -58,6 +58,9 @@ pub(crate) struct StoredInput {
     #[serde(default, skip_serializing_if = "Options::is_empty")]
     options: Options,
     files: Vec<StoredFile>,
+    /// Those of a user's file are never kept. They are taken from beside it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    side_files: Vec<StoredFile>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -187,18 +190,22 @@ impl Snapshot {
 
 impl StoredInput {
     fn of(input: &Input, is_private: bool) -> Result<Self, Error> {
-        let files =
-            input.files.iter().map(|file| StoredFile::of(file, is_private).map_err(Error::at(file.name.as_ref())));
+        let store = |files: &[File]| {
+            let store = |file: &File| StoredFile::of(file, is_private).map_err(Error::at(file.name.as_ref()));
+            files.iter().map(store).collect::<Result<_, _>>()
+        };
         Ok(Self {
             format: input.format,
             options: options::shareable(&input.options),
-            files: files.collect::<Result<_, _>>()?,
+            files: store(&input.files)?,
+            side_files: if is_private { Vec::new() } else { store(&input.side_files)? },
         })
     }
 
     fn validate(&self, cut: &Cut) -> Result<(), String> {
         let Self { files, options, .. } = self;
         let contents = files.iter().map(StoredFile::content).collect::<Result<Vec<_>, _>>()?;
+        self.side_files.iter().try_for_each(|file| file.content().map(drop))?;
         let length = contents.first().ok_or("the snapshot has no file")?.as_ref().map_or(files[0].length, Content::len);
         if let Some(key) = options.keys().find(|key| !options::shareable(options).contains_key(*key)) {
             return Err(format!("a snapshot may not set the option {key:?}; pass it with -D"));
@@ -235,14 +242,19 @@ impl StoredInput {
 
     /// The input, unless it withholds a file that is not among `users_files`, or in such a folder.
     pub(super) fn load(&self, users_files: &[PathBuf]) -> Result<Option<Input>, Error> {
-        let mut files = Vec::new();
+        let mut input = Input { options: self.options.clone(), ..Input::of_files(self.format, Vec::new()) };
         for stored in &self.files {
-            let kept = stored.content().map_err(Error::Setup)?;
-            let Some(content) = kept.map_or_else(|| stored.find(users_files), |kept| Ok(Some(kept)))? else {
+            let kept = stored.content().map_err(Error::Setup)?.map(|content| (content, Vec::new()));
+            let Some((content, beside)) = kept.map_or_else(|| stored.find(users_files), |kept| Ok(Some(kept)))? else {
                 return Ok(None);
             };
-            files.push(File { name: stored.name.clone(), content });
+            input.files.push(File { name: stored.name.clone(), content });
+            input.side_files.extend(beside);
         }
-        Ok(Some(Input { options: self.options.clone(), ..Input::of_files(self.format, files) }))
+        for stored in &self.side_files {
+            let content = stored.content().map_err(Error::Setup)?;
+            input.side_files.extend(content.map(|content| File { name: stored.name.clone(), content }));
+        }
+        Ok(Some(input))
     }
 }

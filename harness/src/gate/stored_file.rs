@@ -49,13 +49,13 @@ impl StoredFile {
         })
     }
 
-    /// The withheld file, if it is one of `paths` or in one of them.
-    pub fn find(&self, paths: &[PathBuf]) -> Result<Option<Content>, Error> {
-        for path in files_in(paths)? {
+    /// The withheld file and its side files, if it is one of `paths` or in one of them.
+    pub fn find(&self, paths: &[PathBuf]) -> Result<Option<(Content, Vec<File>)>, Error> {
+        for (path, neighbours) in files_in(paths)? {
             if path.metadata().map_err(Error::at(&path))?.len() == self.length {
                 let content = user_file(&path).map_err(Error::at(&path))?.content;
                 if Some(sha256(&content).map_err(Error::at(&path))?) == self.sha256 {
-                    return Ok(Some(content));
+                    return Ok(Some((content, neighbours.beside(&path))));
                 }
             }
         }
@@ -66,7 +66,7 @@ impl StoredFile {
     pub fn content(&self) -> Result<Option<Content>, String> {
         let name = &self.name;
         // The name is joined to a folder when the file is staged.
-        if Path::new(name).file_name() != Some(name.as_ref()) || name.contains('\\') {
+        if name.split('/').any(|part| Path::new(part).file_name() != Some(part.as_ref())) || name.contains('\\') {
             return Err(format!("the file name {name:?} is not a plain name"));
         }
         let Some(pieces) = &self.bytes else { return Ok(None) };

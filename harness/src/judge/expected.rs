@@ -3,7 +3,7 @@
 use super::decoded::longest_record;
 use super::{Decoded, Keys, Overrides, Truth, cached};
 use crate::execute::{Reading, Runner, is_portable};
-use crate::{Anomaly, Error, Plan, Range, Sink};
+use crate::{Anomaly, Error, Plan, Range, Sink, SizeUnit};
 use splitcheck_corpora::Format;
 use splitcheck_oracles::{Digest, Injection, Rules};
 use std::cell::{Cell, OnceCell};
@@ -42,7 +42,13 @@ impl<'a> Expected<'a> {
         // Without a dialect nothing says what keys were written.
         let keyed = overrides.keys != Some(Keys::Off) && (has_dialect || !is_written);
         let positions = keyed && !input.is_compressed() && (has_dialect || overrides.keys == Some(Keys::Strict));
-        let rules = Rules { order: !declaration.unordered && !overrides.unordered, byte_keys: keyed, positions };
+        // A writer deals its records out to its files as it likes.
+        let is_dealt_out = is_written && input.format == Format::Unknown && input.files.len() > 1;
+        let rules = Rules {
+            order: !declaration.unordered && !overrides.unordered && !is_dealt_out,
+            byte_keys: keyed,
+            positions,
+        };
         let (positions_varied, unsplit, second_unsplit, portable, longest_record) = Default::default();
         Ok(Self {
             runner,
@@ -81,7 +87,8 @@ impl<'a> Expected<'a> {
 
     /// Whether `plan` is a split size below the length of the longest record.
     pub(super) fn is_short_size(&self, plan: &Plan) -> Result<bool, Error> {
-        let Plan::Size(size) = plan else { return Ok(false) };
+        let counts_lines = self.runner.subject.declaration.size_unit == Some(SizeUnit::Lines);
+        let (Plan::Size(size), false) = (plan, counts_lines) else { return Ok(false) };
         Ok(size
             < cached(&self.longest_record, || {
                 longest_record(self.decoded.input, self.runner.subject.declaration.dialect)

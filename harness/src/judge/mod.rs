@@ -67,7 +67,10 @@ impl<'a> Judge<'a> {
     /// The error with which the subject fails to read the input whole, if a sound reader may fail on it.
     pub fn refusal(&self) -> Result<Option<&Failure>, Error> {
         let error = self.expected.unsplit()?.failure.as_deref().filter(|failure| failure.anomaly == Anomaly::Error);
-        Ok(if error.is_some() && self.subject().declaration.may_refuse(self.input())? { error } else { None })
+        Ok(match error {
+            Some(failure) if failure.is_declined() || self.subject().declaration.may_refuse(self.input())? => error,
+            _ => None,
+        })
     }
 
     /// Reads and judges `plans`.

@@ -47,14 +47,18 @@ impl Example {
         keep_data: bool,
     ) -> Result<Option<Evidence>, Error> {
         let confirm = |counterexample| self.confirm(target, signature, counterexample);
-        let smallest = shrunk.map(confirm).transpose()?.flatten();
-        let Some(mut stored) = smallest.map_or_else(|| confirm(self.counterexample()), |some| Ok(Some(some)))? else {
+        // A snapshot that keeps a user's data stands alone if the failure needs none of their side files.
+        let alone = (self.is_users && keep_data && !self.input.side_files.is_empty())
+            .then(|| Counterexample { input: self.input.alone(), ..self.counterexample() });
+        let mut candidates = shrunk.into_iter().chain(alone).chain([self.counterexample()]);
+        let Some(mut stored) = candidates.find_map(|candidate| confirm(candidate).transpose()).transpose()? else {
             return Ok(None);
         };
         let bare = bare_finding(&target.readers[self.reader], &self.case, signature, stored.witness.clone());
         let mut finding = Finding { map: self.map.clone(), notes: stored.notes.clone(), ..bare };
-        let is_private = self.is_users && !stored.counterexample.is_filler && !keep_data;
-        let (is_shrunk, mut first) = (stored.counterexample.input != self.input, None);
+        let Counterexample { input, is_filler, .. } = &stored.counterexample;
+        let is_private = self.is_users && !is_filler && !(keep_data && input.side_files.is_empty());
+        let (is_shrunk, mut first) = (input.files != self.input.files, None);
         if is_shrunk && is_private {
             // The shrunk bytes are kept nowhere, so only the file that the user has can be replayed.
             let Some(original) = confirm(self.counterexample())? else { return Ok(None) };

@@ -4,6 +4,7 @@ mod conclude;
 mod evidence;
 mod findings;
 mod merge;
+pub(crate) mod neighbours;
 mod opinions;
 mod ownership;
 mod request;

@@ -37,7 +37,10 @@ pub(crate) struct Example {
 }
 
 pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec<Checked>, Error> {
-    let loaded = unit.load(target)?;
+    unit.check(&[target], |loaded| check_inputs(target, unit, loaded, order))
+}
+
+fn check_inputs(target: &Target, unit: &Unit, loaded: &Loaded, order: u64) -> Result<Vec<Checked>, Error> {
     let readers: Vec<_> =
         target.readers.iter().enumerate().filter(|(_, reader)| unit.goes_to(reader, loaded.corpus)).collect();
     // A case ends at its first input that hangs or crashes, whichever worker gets there first.
@@ -59,7 +62,7 @@ pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec
         readers.iter().zip(&halted_at).map(with_reader).collect::<Result<Vec<_>, Error>>()
     };
     let swept: Result<Vec<_>, _> = loaded.inputs.par_iter().enumerate().map(sweep_input).collect();
-    let mut by_input: Vec<_> = swept.map_err(|error| unit.blame(error))?.into_iter().map(Vec::into_iter).collect();
+    let mut by_input: Vec<_> = swept?.into_iter().map(Vec::into_iter).collect();
     let row_of = |(&(reader, _), halted_at): (&(usize, &Subject), &AtomicUsize)| {
         let unless_later =
             |(index, swept): (usize, Swept)| match index > halted_at.load(Relaxed) && swept.counts.reads > 0 {
@@ -67,7 +70,7 @@ pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec
                 false => swept,
             };
         let swept = by_input.iter_mut().flat_map(Iterator::next).enumerate().map(unless_later);
-        sum_up(target, reader, unit, &loaded, order, swept)
+        sum_up(target, reader, unit, loaded, order, swept)
     };
     Ok(readers.iter().zip(&halted_at).map(row_of).collect())
 }
@@ -76,7 +79,7 @@ pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec
 pub(super) fn unreached(target: &Target, unit: &Unit, order: u64) -> Vec<Checked> {
     let loaded = unit.unloaded();
     let stopped = || std::iter::once(Swept::unread(InputOutcome::StoppedEarly));
-    let is_for = |reader: &Subject| matches!(unit, Unit::File(_)) || unit.goes_to(reader, loaded.corpus);
+    let is_for = |reader: &Subject| matches!(unit, Unit::File(..)) || unit.goes_to(reader, loaded.corpus);
     let readers = target.readers.iter().enumerate().filter(|(_, reader)| is_for(reader));
     readers.map(|(reader, _)| sum_up(target, reader, unit, &loaded, order, stopped())).collect()
 }
@@ -103,7 +106,7 @@ fn sum_up(
         written_digest: matches!(unit, Unit::Written(_)).then(|| digest_of(&loaded.inputs)),
         passed: None,
     };
-    let (mut coverage, mut notes) = (Coverage::default(), BTreeSet::new());
+    let (mut coverage, mut notes) = (Coverage::default(), BTreeSet::from_iter(loaded.note.clone()));
     for (index, mut swept) in inputs.enumerate() {
         let row = &mut checked.row;
         row.counts += swept.counts;
@@ -111,7 +114,7 @@ fn sum_up(
         row.refusal = row.refusal.take().or(swept.refusal.take());
         coverage.merge(&swept.coverage);
         notes.append(&mut swept.notes);
-        notes.extend(swept.halted.then(|| "A case is not swept further after a hang or a crash.".into()));
+        row.halted |= swept.halted;
         checked.passed = checked.passed.or(swept.passed.take());
         for fault in &swept.faults {
             // The same failure in another input of the case is another failure.
@@ -123,7 +126,12 @@ fn sum_up(
     if request.is_automatic() && subject.pace() == Pace::Process && checked.row.counts.inputs > 0 {
         notes.insert("Each read starts a process or a job, so the default sweep is smaller.".into());
     }
-    (checked.row.covered, checked.row.notes) = (coverage.in_words(loaded.origin), notes.into_iter().collect());
+    checked.row.covered = coverage.in_words(loaded.origin);
+    if checked.row.halted {
+        notes.insert("A case is not swept further after a hang or a crash.".into());
+        checked.row.covered = "up to a hang or a crash".into();
+    }
+    checked.row.notes = notes.into_iter().collect();
     checked
 }
 

@@ -1,13 +1,16 @@
 //! A pass needs evidence: every file of the user's that holds records, and most of a corpus's cases.
 
 use crate::budgets::{AMPLE_CASE_SHARE, WRONG_CORPUS_SHARE};
-use splitcheck_oracles::{Anomaly, Class, InputOutcome, Outcomes, Row, Verdict};
+use splitcheck_oracles::{Anomaly, Class, Failure, InputOutcome, Outcomes, Row, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Whether a case failed, or most of the inputs that were meant to be checked were.
+const HALTED: &str = "Even an accepted hang or crash ends the sweep of its case, so other faults could hide behind it. \
+                      Mend it, or declare that the reader lacks the feature on which it happens.";
+
+/// Whether a case was swept to its end, and either failed or had most of its inputs checked.
 pub(super) fn has_evidence(row: &Row) -> bool {
-    !row.failures.is_empty()
-        || 2 * row.outcomes.count(InputOutcome::is_evidence) > row.outcomes.count(InputOutcome::is_due)
+    let is_most = 2 * row.outcomes.count(InputOutcome::is_evidence) > row.outcomes.count(InputOutcome::is_due);
+    !row.halted && (is_most || !row.failures.is_empty())
 }
 
 fn is_due(row: &Row) -> bool {
@@ -83,7 +86,16 @@ fn shortfall(rows: &[&mut Row], due: usize, all: &Outcomes) -> Option<String> {
     if all.of(InputOutcome::Undecided) > 0 {
         Some(advice(InputOutcome::Undecided, rows[0]))
     } else if !is_enough {
-        let why = advice(most_common(all, |outcome| outcome.is_due() && !outcome.is_evidence()), rows[0]);
+        let why = match most_common(all, |outcome| outcome.is_due() && !outcome.is_evidence()) {
+            _ if rows.iter().any(|row| row.halted) => HALTED.into(),
+            InputOutcome::NeverCut if all.of(InputOutcome::Checked) > 0 => format!(
+                "Only {} of {} inputs were cut. If the rest are too small for the reader, name the cases that were \
+                 with --corpus, or give it a larger --file.",
+                all.of(InputOutcome::Checked),
+                all.count(InputOutcome::is_due)
+            ),
+            outcome => advice(outcome, rows.iter().find(|row| row.outcomes.of(outcome) > 0).unwrap_or(&rows[0])),
+        };
         Some(if rows[0].is_file { why } else { format!("Too little was checked to pass. {why}") })
     } else {
         (asked > 0 && granted == 0)
@@ -99,6 +111,9 @@ fn most_common(all: &Outcomes, counts: impl Fn(InputOutcome) -> bool) -> InputOu
 /// What to do about inputs with this outcome.
 fn advice(outcome: InputOutcome, row: &Row) -> String {
     let advice = match outcome {
+        InputOutcome::Refused if row.refusal.as_ref().is_some_and(|words| words.starts_with(Failure::DECLINED)) => {
+            "The reader declines a size as small as the whole input. Declare its min-split-size."
+        }
         InputOutcome::Refused if row.is_file => {
             "The reader refuses this file. Set what it needs with -D, or leave the file out."
         }
@@ -123,9 +138,7 @@ fn advice(outcome: InputOutcome, row: &Row) -> String {
             "Ranges shorter than the splitter's minimum fail, and real splits could not be tried in their place. Give it \
              a --file of several times that minimum, with such a --split-size."
         }
-        InputOutcome::StoppedEarly => {
-            "The run stopped before it reached these inputs. Give it a larger --budget, or mend what hangs."
-        }
+        InputOutcome::StoppedEarly => "The run stopped before it reached these inputs. Give it a larger --budget.",
         InputOutcome::Empty => "The input holds no record, so nothing is proved.",
         InputOutcome::NotTaken => "The reader is declared not to take this input, so nothing is proved.",
         _ => "No input could be checked.",

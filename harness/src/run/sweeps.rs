@@ -42,7 +42,7 @@ impl Run<'_> {
                 };
                 // A campaign would otherwise hold inputs for every seed, and a folder for every file.
                 let is_first_round = unit.is_in_first_round(seeds);
-                let is_isolated = is_first_round && (order < ISOLATED_FILES || !matches!(unit, Unit::File(_)));
+                let is_isolated = is_first_round && (order < ISOLATED_FILES || !matches!(unit, Unit::File(..)));
                 let mut earliest = earliest.lock().expect("no panic holds this lock");
                 for checked in &mut rows {
                     checked.passed.take_if(|_| !is_isolated);

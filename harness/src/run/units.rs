@@ -1,17 +1,21 @@
 //! The units of work in a request: cases and files, in the fixed order that shards divide.
 
 use super::Target;
+use super::neighbours::Neighbours;
 use crate::subject::Reach;
 use crate::sweep::Origin;
-use crate::{Error, Input, Subject};
+use crate::{Error, Input, Subject, Truth};
 use splitcheck_corpora::cases::DEFAULT_SEED;
-use splitcheck_corpora::{CORPORA, Case, user_input};
+use splitcheck_corpora::{CORPORA, Case, DecodeError, Format, options, user_file, user_input};
+use std::collections::HashMap;
+use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(crate) enum Unit {
     Case(Case),
-    File(PathBuf),
+    File(PathBuf, Arc<Neighbours>),
     /// What the subject's own writer makes at this seed.
     Written(u64),
 }
@@ -22,21 +26,58 @@ pub(crate) struct Loaded {
     pub case: String,
     pub origin: Origin,
     pub inputs: Vec<Input>,
+    /// Says why a user's file is taken to be of an unknown format, though it looked like a known one.
+    pub note: Option<String>,
 }
 
 impl Unit {
-    pub fn load(&self, target: &Target) -> Result<Loaded, Error> {
+    /// Loads it for `targets`, of which the first leads, and gives it to `check`. A user's own reader may know a
+    /// file that splitcheck cannot decode, so that is then checked as one of an unknown format.
+    pub fn check<T>(&self, targets: &[&Target], check: impl Fn(&Loaded) -> Result<T, Error>) -> Result<T, Error> {
+        let load_and_check = |undecoded| check(&self.load(targets[0], undecoded)?);
+        let needs_decoding = |target: &&Target| {
+            let is_told = target.request.defines.contains_key(options::FORMAT);
+            let is_own = |reader: &Subject| reader.reach == Reach::Anything && reader.declaration.dialect.is_none();
+            is_told || target.request.overrides.truth == Some(Truth::Written) || !target.readers.iter().all(is_own)
+        };
+        match (self, load_and_check(None)) {
+            (Self::File(path, _), Err(Error::Decode(error))) => match targets.iter().any(needs_decoding) {
+                true => Err(Error::File { path: path.clone(), cause: error.cause }),
+                false => load_and_check(Some(error)),
+            },
+            (_, checked) => checked,
+        }
+    }
+
+    fn load(&self, target: &Target, undecoded: Option<DecodeError>) -> Result<Loaded, Error> {
         let defines = &target.request.defines;
         let mut loaded = self.unloaded();
         loaded.inputs = match self {
             Self::Case(case) => case.inputs(),
             Self::Written(seed) => target.readers[0].writer.as_ref().map_or(Ok(Vec::new()), |write| write(*seed))?,
-            Self::File(path) => {
-                let (corpus, input) = user_input(path, defines).map_err(Error::at(path))?;
+            Self::File(path, neighbours) => {
+                let (corpus, mut input) = match &undecoded {
+                    Some(_) => {
+                        ("unknown", Input::of_files(Format::Unknown, vec![user_file(path).map_err(Error::at(path))?]))
+                    }
+                    None => user_input(path, defines).map_err(|cause| match cause.kind() {
+                        ErrorKind::InvalidData => DecodeError { file: loaded.case.clone(), cause }.into(),
+                        _ => Error::at(path)(cause),
+                    })?,
+                };
                 if !target.readers.iter().any(|reader| self.goes_to(reader, corpus)) {
                     let cause = format!("{} has no reader for this file, whose format is {corpus}", target.name());
                     return Err(Error::at(path)(std::io::Error::other(cause)));
                 }
+                let is_stock = target.readers.iter().all(|reader| reader.reach != Reach::Anything);
+                if is_stock && input.format == Format::Avro && !input.files[0].name.ends_with(".avro") {
+                    // Avro's InputFormat passes over any other name.
+                    input.files[0].name += ".avro";
+                }
+                input.side_files = neighbours.beside(path);
+                loaded.note = undecoded.map(|DecodeError { cause, .. }| {
+                    format!("splitcheck cannot decode this file ({cause}), so no cut is aimed at a landmark.")
+                });
                 loaded.corpus = corpus;
                 vec![input]
             }
@@ -53,9 +94,9 @@ impl Unit {
         let (corpus, case, origin) = match self {
             Self::Case(case) => (case.corpus.name, case.to_string(), Origin::Case(0)),
             Self::Written(seed) => ("written", format!("written/records@{seed}"), Origin::Case(0)),
-            Self::File(path) => ("unknown", path.to_string_lossy().into(), Origin::User),
+            Self::File(path, _) => ("unknown", path.to_string_lossy().into(), Origin::User),
         };
-        Loaded { corpus, case, origin, inputs: Vec::new() }
+        Loaded { corpus, case, origin, inputs: Vec::new(), note: None }
     }
 
     pub fn goes_to(&self, reader: &Subject, corpus: &str) -> bool {
@@ -66,7 +107,7 @@ impl Unit {
     fn seed(&self) -> Option<u64> {
         match self {
             Self::Case(Case { seed, .. }) | Self::Written(seed) => Some(*seed),
-            Self::File(_) => None,
+            Self::File(..) => None,
         }
     }
 
@@ -78,14 +119,6 @@ impl Unit {
     /// Whether it comes before a campaign's later seeds: it is a file, or a case that is met for the first time.
     pub fn is_in_first_round(&self, seeds: &Range<u64>) -> bool {
         self.seed().is_none_or(|seed| seed == seeds.start || !seeds.contains(&seed))
-    }
-
-    /// Names the user's file as they gave it, not as it was staged.
-    pub fn blame(&self, error: Error) -> Error {
-        match (self, error) {
-            (Self::File(path), Error::Decode(error)) => Error::File { path: path.clone(), cause: error.cause },
-            (_, error) => error,
-        }
     }
 }
 
@@ -133,13 +166,20 @@ pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64)
         let seeded = due.map(|(case, fixed_seed)| Unit::Case(if *fixed_seed { *case } else { Case { seed, ..*case } }));
         seeded.chain(writes.then_some(Unit::Written(seed))).collect::<Vec<_>>()
     };
-    Ok((files.into_iter().map(Unit::File).chain(seeds.flat_map(at_seed)), count))
+    Ok((files.into_iter().map(|(path, neighbours)| Unit::File(path, neighbours)).chain(seeds.flat_map(at_seed)), count))
 }
 
-/// The files that `paths` name, and those inside the folders that they name.
-pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-    let mut files = Vec::new();
-    paths.iter().try_for_each(|path| collect_files(path, &mut files))?;
+/// The files that `paths` name, and the data files inside the folders that they name, each with its neighbours.
+pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Arc<Neighbours>)>, Error> {
+    let (mut files, mut listed) = (Vec::new(), HashMap::new());
+    for path in paths {
+        for file in files_at(path)? {
+            let neighbours = listed.entry(file.with_file_name("")).or_insert_with(|| Arc::new(Neighbours::of(&file)));
+            if file == *path || !neighbours.is_index(&file) {
+                files.push((file, Arc::clone(neighbours)));
+            }
+        }
+    }
     Ok(files)
 }
 
@@ -149,13 +189,12 @@ pub fn is_passed_over(name: &std::ffi::OsStr) -> bool {
     matches!(name.as_encoded_bytes(), [b'_' | b'.', ..]) || name == crate::gate::DEFAULT_FOLDER
 }
 
-fn collect_files(path: &Path, files: &mut Vec<PathBuf>) -> Result<(), Error> {
+fn files_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if !std::fs::metadata(path).map_err(Error::at(path))?.is_dir() {
-        files.push(path.into());
-        return Ok(());
+        return Ok(vec![path.into()]);
     }
     let hidden = |entry: &walkdir::DirEntry| entry.depth() > 0 && is_passed_over(entry.file_name());
-    let before = files.len();
+    let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(path)
         .follow_links(true)
         .sort_by_file_name()
@@ -165,10 +204,10 @@ fn collect_files(path: &Path, files: &mut Vec<PathBuf>) -> Result<(), Error> {
         let entry = entry.map_err(|cause| Error::at(path)(cause.into()))?;
         files.extend(entry.file_type().is_file().then(|| entry.into_path()));
     }
-    if files.len() == before {
+    if files.is_empty() {
         return Err(Error::at(path)(std::io::Error::other(
             "the folder holds no files, apart from any whose names start with _ or .",
         )));
     }
-    Ok(())
+    Ok(files)
 }

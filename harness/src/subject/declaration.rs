@@ -160,8 +160,9 @@ impl Declaration {
         Ok(self.cuts == Some(Cuts::Never) || has_any(input, &self.unsplittable)?)
     }
 
-    /// The value of its size setting that cuts `length` bytes into splits of `size`.
+    /// The value of its size setting that cuts `length` bytes into splits of `size`, or of its minimum.
     pub(crate) fn setting_for(&self, size: u64, length: u64) -> u64 {
+        let size = size.max(self.min_split_size.unwrap_or(1));
         match self.size_unit {
             _ if self.reads_whole && size >= length => 0,
             Some(SizeUnit::Count) => length.div_ceil(size).max(1),

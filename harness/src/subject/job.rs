@@ -3,7 +3,7 @@
 use super::block_cache::BlockCache;
 use crate::leftovers::{self, Listed};
 use crate::{Error, Input, Source};
-use splitcheck_corpora::Content;
+use splitcheck_corpora::{Content, File};
 use splitcheck_oracles::{Injection, Options};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -61,7 +61,7 @@ impl Staged {
         self.id
     }
 
-    /// A folder with the input's files and nothing else. A user's file is never read in its own
+    /// A folder with the input's files and side files, and nothing else. A user's file is never read in its own
     /// place, so that no engine can leave a checksum beside it.
     pub fn folder(&self) -> Result<&Path, Error> {
         match self.folder.get_or_init(|| self.write_files()) {
@@ -79,12 +79,25 @@ impl Staged {
 
     fn write_files(&self) -> io::Result<Listed<TempDir>> {
         let folder = leftovers::temporary_folder()?;
-        for file in &self.input.files {
+        let place = |file: &File| {
             let path = folder.path().join(&file.name);
+            std::fs::create_dir_all(path.parent().unwrap_or(folder.path())).map(|()| path)
+        };
+        for file in &self.input.files {
             match &file.content {
                 #[cfg(unix)]
-                Content::Disk { path: original, .. } => std::os::unix::fs::symlink(original, path)?,
-                content => content.save(&path)?,
+                Content::Disk { path: original, .. } => std::os::unix::fs::symlink(original, place(file)?)?,
+                content => content.save(&place(file)?)?,
+            }
+        }
+        // Side files are copied, since a reader may rebuild an index. One that is gone or locked was not to be had
+        // in the user's folder either.
+        let is_readable =
+            |file: &&File| !matches!(&file.content, Content::Disk { path, .. } if std::fs::File::open(path).is_err());
+        for file in self.input.side_files.iter().filter(is_readable) {
+            let path = place(file)?;
+            if !path.exists() {
+                file.content.save(&path)?;
             }
         }
         Ok(folder)

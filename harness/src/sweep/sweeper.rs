@@ -242,10 +242,11 @@ pub(crate) fn has_cut(judge: &Judge, Judged { plan, reading, .. }: &Judged) -> b
 }
 
 /// Whether the format, the declaration or the splitter itself says that the input cannot be cut.
+/// A declaration does not count if the splitter is seen to cut a larger file.
 pub(crate) fn is_said_to_be_unsplittable(judge: &Judge) -> Result<bool, Error> {
     let (subject, input) = (judge.subject(), judge.input());
     let by_splitter = || subject.splitter.as_ref().map_or(Ok(true), |splitter| splitter.is_splittable(input));
     Ok(input.files.iter().all(|file| file.content.len() <= 1 || !input.splittable(file))
-        || subject.declaration.leaves_whole(input)?
+        || (subject.declaration.leaves_whole(input)? && (subject.whole_jobs || judge.fair()?.cuts == Cuts::Never))
         || !by_splitter()?)
 }

@@ -1,6 +1,6 @@
 //! What a reader says that it takes, lacks and refuses, and its other readers and variants.
 
-use crate::folder::check;
+use crate::folder::{Folder, check, lines};
 use crate::ran::Ran;
 use crate::subjects::{declaring, ranges};
 use serde_json::json;
@@ -92,4 +92,31 @@ fn verdicts_by_reader(ran: &Ran) -> Vec<(&str, &str)> {
         ran.rows().iter().map(|row| (row["reader"].as_str().unwrap(), row["verdict"].as_str().unwrap())).collect();
     pairs.sort();
     pairs
+}
+
+#[test]
+fn no_size_below_a_declared_minimum_is_asked_for_even_to_read_an_input_whole() {
+    let flags = "--corpus text/bom --corpus text/lf --corpus text/empty-file";
+    for reads in ["splits", "jobs"] {
+        let subject = |reader| declaring(json!({"reads": reads}), &format!("{reader} declines-under=8 reports-pieces"));
+        assert!(check(&subject("sound"), flags).findings().is_empty());
+        check(&subject("sound"), &format!("{flags} --declare min-split-size=8")).exits(0);
+        check(&subject("loses"), &format!("{flags} --declare min-split-size=8")).finds("lost");
+    }
+    let ran = check(&declaring(json!({"reads": "splits"}), "sound declines-under=4096"), flags).proves_nothing();
+    assert!(ran.says("Declare its min-split-size"), "{}", ran.said);
+}
+
+#[test]
+fn a_splitter_that_cuts_larger_files_is_not_excused_by_saying_never() {
+    let subject = |words| declaring(json!({"reads": "splits", "cuts": "never"}), words);
+    check(&subject("loses minimum=1048576"), "--corpus text/lf").finds("lost");
+    check(&subject("loses aligns=1048576"), "--corpus text/lf").proves_nothing();
+}
+
+#[test]
+fn a_number_of_lines_is_never_too_short_for_a_record() {
+    let declaration = json!({"reads": "jobs", "size-unit": "lines", "declines-short-sizes": true});
+    let folder = Folder::with("wide.txt", lines(30, 100));
+    folder.check(&declaring(declaration, "sound rejects-short reports-pieces"), "--file wide.txt").finds("error");
 }

@@ -31,8 +31,15 @@ impl Project {
 fn a_hang_at_one_offset_does_not_cover_a_hang_at_every_offset() {
     let mut project = Project::new("corpus = ['text/lf']\ntimeout = '300ms'");
     project.accept("hangs-at@7", "", "hang");
-    project.check("hangs-at@7", "").exits(0);
     project.check("hangs-after-the-first", "").finds("hang");
+}
+
+#[test]
+fn an_accepted_hang_is_no_evidence_for_the_case_that_it_cuts_short() {
+    let mut project = Project::new("corpus = ['text/lf']\ntimeout = '300ms'");
+    project.accept("hangs-at@7", "", "hang");
+    let ran = project.check("hangs-at@7", "").proves_nothing();
+    assert!(ran.says("could hide behind it") && !ran.says("every range"), "{}", ran.said);
 }
 
 #[test]

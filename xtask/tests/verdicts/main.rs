@@ -16,4 +16,5 @@ mod memory;
 mod python_engines;
 mod ran;
 mod subjects;
+mod users_files;
 mod witnesses;

@@ -3,6 +3,7 @@
 use crate::external::process::Process;
 use crate::external::remote::Remote;
 use crate::external::wire::{self, Requests};
+use crate::run::neighbours::Neighbours;
 use crate::subject::Writer;
 use crate::{Error, Input, Job, Staged};
 use splitcheck_corpora::{File, Format, Random};
@@ -12,6 +13,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
+use walkdir::{DirEntry, WalkDir};
 
 /// How many records each input has, and how long they are. The last passes the 100 KiB that a
 /// SequenceFile has between sync markers, several times over.
@@ -53,24 +55,24 @@ fn write(class: &str, remote: &Remote, options: &Options, records: Vec<Record>) 
             "{class} failed to write ({cause}); set what it needs with -D, or use --file"
         )));
     }
-    let files = visible_files(&folder).map_err(Error::at(&folder))?;
+    let (files, side_files) = data_and_side_files(&folder).map_err(Error::at(&folder))?;
     if files.is_empty() {
         return Err(Error::Setup(format!("{class} wrote no file in its output folder; give a sample with --file")));
     }
-    Ok(Input { options: options.clone(), ..Input::of_files(Format::Unknown, files) }.with_written(records))
+    Ok(Input { side_files, options: options.clone(), ..Input::of_files(Format::Unknown, files) }.with_written(records))
 }
 
-/// The files under `folder` that Hadoop does not hide, in order of name.
-fn visible_files(folder: &Path) -> io::Result<Vec<File>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten() {
-        let entry = entry?;
-        match entry.file_name().to_string_lossy() {
-            name if name.starts_with(['_', '.']) => {}
-            _ if entry.file_type()?.is_dir() => files.extend(visible_files(&entry.path())?),
-            name => files.push(File::new(name, fs::read(entry.path())?)),
-        }
+/// The files under `folder`, by their paths in it. Indexes, and what Hadoop hides, are side files.
+fn data_and_side_files(folder: &Path) -> io::Result<(Vec<File>, Vec<File>)> {
+    let (mut data, mut side_files) = (Vec::new(), Vec::new());
+    let is_checksum = |entry: &DirEntry| entry.path().extension().is_some_and(|suffix| suffix == "crc");
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    for entry in entries.filter(|entry| entry.file_type().is_file() && !is_checksum(entry)) {
+        let path = entry.path();
+        let name = path.strip_prefix(folder).expect("the walk stays in its folder").to_string_lossy();
+        let file = File::new(name, fs::read(path)?);
+        let is_data = !file.is_hidden() && !Neighbours::of(path).is_index(path);
+        if is_data { &mut data } else { &mut side_files }.push(file);
     }
-    files.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(files)
+    Ok((data, side_files))
 }

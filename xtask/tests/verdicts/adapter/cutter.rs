@@ -6,7 +6,9 @@
 //! | `maximum=N` | lowers any larger size to N |
 //! | `counts` | takes the size for a number of pieces |
 //! | `declines-short` | answers `Q` to a size below the longest line |
-//! | `rejects-short` | answers `E` to such a size |
+//! | `declines-under=N` | answers `Q` to a size below N |
+//! | `aligns=N` | rounds the size up to a multiple of N |
+//! | `rejects-short` | answers `E` to a size below the longest line |
 //! | `plans-slowly` | is silent for a time that grows with the number of pieces, as a query planner is |
 //! | `reports-pieces` | sends `N` after a job |
 //! | `says-unsplittable` | leaves each file whole, and sends `U` |
@@ -35,7 +37,9 @@ impl<'a> Cutter<'a> {
         let mut pieces = Vec::new();
         for (file, (path, length)) in input.files.iter().enumerate() {
             let step = self.step(size, *length).max(self.number("minimum=").unwrap_or(1));
-            if self.has("declines-short") && step < longest_line(path) {
+            let step = step.next_multiple_of(self.number("aligns=").unwrap_or(1));
+            let is_too_small = self.number("declines-under=").is_some_and(|least| size < least);
+            if is_too_small || (self.has("declines-short") && step < longest_line(path)) {
                 return Err(Stop::Declined);
             } else if self.has("rejects-short") && step < longest_line(path) {
                 return Err(Stop::Failed("Invalid"));

@@ -34,6 +34,7 @@ impl<'a> Reader<'a> {
     pub fn read(&self, input: &Opened, piece: Piece, emit: &mut dyn FnMut(&[u8])) -> Result<(), Stop> {
         let (Piece { start, end, .. }, (path, length), n) = (piece, &input.files[piece.file], self.n);
         let (is_first, is_last, is_long) = (start == 0, end >= *length, end - start > n);
+        let index = format!("{path}.index");
         let mut read = |start, end| lines(path, start, end).for_each(|(_, line)| emit(&line));
         match self.name {
             "sound" => read(start, end),
@@ -51,6 +52,11 @@ impl<'a> Reader<'a> {
             "overruns-long-ranges" if is_long => {
                 let next = lines(path, end, u64::MAX).next();
                 read(start, next.map_or(end, |(offset, _)| offset + 1));
+            }
+            "loses-with-an-index" => read(start + u64::from(!is_first && File::open(&index).is_ok()), end),
+            "rebuilds-its-index" => {
+                File::options().append(true).open(index).map_err(|_| THROWN)?.set_len(0).unwrap();
+                read(start, end);
             }
             "shares-its-header" => share_header(path, piece, emit),
 
