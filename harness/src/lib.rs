@@ -62,7 +62,7 @@ use driver::{Job, Request, Settings, Staged, Target};
 pub mod driver {
     pub use crate::builtin::{KNOWN_BUGS, KnownBug};
     pub use crate::compare::compare;
-    pub use crate::external::run_tool;
+    pub use crate::external::{run_tool, takes_packages};
     pub use crate::gate::{
         DEFAULT_FOLDER, Gate, Replay, Replayed, Snapshot, accept, accepted_in, is_pin, pending_in, renew_headers,
         with_old_header, write_atomically,

@@ -60,6 +60,10 @@ pub struct Flags {
     /// Where your classes are
     #[arg(long, value_name = "CP", help_heading = "The subject")]
     pub classpath: Option<String>,
+    /// More that the subject needs: Maven coordinates, or pip requirements for beam; repeats
+    #[arg(long, value_name = "A,B", help_heading = "The subject")]
+    #[serde(deserialize_with = "config::texts")]
+    pub packages: Vec<String>,
     /// A configuration key for the reader; repeats
     #[arg(short = 'D', value_name = "KEY=VALUE", value_parser = values::define, help_heading = "The subject")]
     #[serde(alias = "D", deserialize_with = "config::defines")]
@@ -120,12 +124,21 @@ impl Common {
 
     /// Opens a subject, or a name from the configuration with the command line's flags on top.
     pub fn target(&self, name: &str, config: &Config) -> Result<Target> {
-        let Some(named) = config.subjects.get(name) else {
-            return self.flags.clone().open(name, None, self.flags.arguments(name));
-        };
-        let place = self.config.iter().flat_map(|path| ["--config".into(), path.to_string_lossy().into()]).collect();
+        self.target_from(name, config, Settings::default())
+    }
+
+    /// The same, where `base` has the settings that no flag gives.
+    pub fn target_from(&self, name: &str, config: &Config, base: Settings) -> Result<Target> {
+        let mut arguments = self.flags.arguments();
+        let named = config.subjects.get(name);
+        if named.is_some() || !arguments.is_empty() || !is_self_contained(name) {
+            arguments.insert(0, name.into());
+        }
+        let Some(named) = named else { return self.flags.clone().open(name, base, arguments) };
+        arguments.extend(self.config.iter().flat_map(|path| ["--config".into(), path.to_string_lossy().into()]));
         let flags = self.flags.clone().over(named.clone());
-        let mut target = flags.open(config.spec(name), config.folder.clone(), [vec![name.into()], place].concat())?;
+        let mut target =
+            flags.open(config.spec(name), Settings { folder: config.folder.clone(), ..base }, arguments)?;
         target.rename(name);
         Ok(target)
     }
@@ -151,6 +164,7 @@ impl Flags {
             input_format: self.input_format.or(base.input_format),
             output_format: self.output_format.or(base.output_format),
             classpath: self.classpath.or(base.classpath),
+            packages: if self.packages.is_empty() { base.packages } else { self.packages },
             define: [base.define, self.define].concat(),
             declare: [base.declare, self.declare].concat(),
             storage: self.storage.or(base.storage),
@@ -161,15 +175,19 @@ impl Flags {
         }
     }
 
-    /// What `replay` must be given to open the same subject. The values of `-D` stay out of
+    /// The flags that `replay` must be given to open the same subject. The values of `-D` stay out of
     /// reports, since they can be secrets.
-    fn arguments(&self, spec: &str) -> Vec<String> {
+    fn arguments(&self) -> Vec<String> {
         let valued =
             [("--input-format", &self.input_format), ("--classpath", &self.classpath), ("--storage", &self.storage)];
         let mut words: Vec<String> = valued
             .into_iter()
             .flat_map(|(flag, value)| value.iter().flat_map(move |value| [flag.into(), value.clone()]))
             .collect();
+        // A requirement's URL may hold a password.
+        let shown =
+            |list: &String| if list.contains("://") { "--packages=...".into() } else { format!("--packages={list}") };
+        words.extend(self.packages.iter().map(shown));
         let shared = splitcheck::corpora::options::shareable(&self.define.iter().cloned().collect());
         words.extend(
             self.define
@@ -183,16 +201,14 @@ impl Flags {
                 .filter(|(key, _)| key != "variants")
                 .flat_map(|(key, value)| ["--declare".into(), format!("{key}={value}")]),
         );
-        if !words.is_empty() || !is_self_contained(spec) {
-            words.insert(0, spec.into());
-        }
         words
     }
 
-    fn open(self, spec: &str, folder: Option<PathBuf>, arguments: Vec<String>) -> Result<Target> {
+    fn open(self, spec: &str, base: Settings, arguments: Vec<String>) -> Result<Target> {
         let (defines, declare) = (self.define.into_iter().collect(), self.declare.into_iter().collect());
-        let Self { input_format, output_format, classpath, storage, timeout, .. } = self;
-        let settings = Settings { input_format, output_format, classpath, defines, declare, storage, timeout, folder };
+        let Self { input_format, output_format, classpath, packages, storage, timeout, .. } = self;
+        let settings =
+            Settings { input_format, output_format, classpath, packages, defines, declare, storage, timeout, ..base };
         let readers = driver::open(spec, &settings)?;
         let request = Request {
             corpora: self.corpus,

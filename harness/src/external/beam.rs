@@ -3,7 +3,7 @@
 use super::adapter::{self, Reads};
 use super::pool::Pool;
 use super::remote::Remote;
-use super::{cache, process};
+use super::{cache, packages, process};
 use crate::subject::Reach;
 use crate::{
     Cuts, Declaration, Dialect, Error, Feature, Input, Pace, Projection, Range, ReadError, Settings, Split, Splitter,
@@ -36,9 +36,14 @@ pub(super) fn open(spec: &str, version: Option<&str>, settings: &Settings) -> Re
     if settings.storage.is_some() {
         return Err(Error::Setup("--storage is for Hadoop and Spark; Beam reads local files".into()));
     }
+    let packages = packages::requirements(settings)?;
     let python = match version {
-        None if is_installed(settings)? => PYTHON.into(),
-        version => install(version.unwrap_or(DEFAULT_VERSION))?,
+        Some(version) => install(version, &packages)?,
+        None => match installed_version(settings)? {
+            Some(_) if packages.is_empty() => PYTHON.into(),
+            // The user's own environment is never changed, so packages go beside a copy of its Beam.
+            installed => install(installed.as_deref().unwrap_or(DEFAULT_VERSION), &packages)?,
+        },
     };
     let sources = cache::entry(&format!("adapter-{}", cache::digest(SOURCES.map(|(_, text)| text))), |folder| {
         SOURCES.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text)).map_err(Error::at(folder))
@@ -86,13 +91,14 @@ pub(super) fn open(spec: &str, version: Option<&str>, settings: &Settings) -> Re
     ])
 }
 
-fn is_installed(settings: &Settings) -> Result<bool, Error> {
-    let probe = "import importlib.metadata as installed; installed.version('apache-beam')";
-    Ok(process::run(process::command(PYTHON, settings).args(["-c", probe]), NO_PYTHON)?.is_ok())
+fn installed_version(settings: &Settings) -> Result<Option<String>, Error> {
+    let probe = "import importlib.metadata as installed; print(installed.version('apache-beam'))";
+    let said = process::run(process::command(PYTHON, settings).args(["-c", probe]), NO_PYTHON)?;
+    Ok(said.ok().map(|version| version.trim().into()))
 }
 
-/// The Python of a virtual environment that holds this version of Beam.
-fn install(version: &str) -> Result<PathBuf, Error> {
+/// The Python of a virtual environment that holds this version of Beam, and `packages`.
+fn install(version: &str, packages: &[String]) -> Result<PathBuf, Error> {
     if !version.starts_with(|c: char| c.is_ascii_digit())
         || !version.chars().all(|c| c.is_ascii_alphanumeric() || c == '.')
     {
@@ -102,7 +108,11 @@ fn install(version: &str) -> Result<PathBuf, Error> {
         )));
     }
     let python = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
-    let folder = cache::entry(&format!("apache-beam-{version}"), |folder| {
+    let (suffix, others) = match packages {
+        [] => Default::default(),
+        _ => (format!("-{}", cache::digest(packages)), " with these --packages"),
+    };
+    let folder = cache::entry(&format!("apache-beam-{version}{suffix}"), |folder| {
         let step = |command: &mut Command, trouble: &str| {
             process::run(command, NO_PYTHON)?.map(drop).map_err(|output| {
                 let cause = output.lines().rfind(|line| line.starts_with("ERROR")).unwrap_or(output.trim());
@@ -111,9 +121,10 @@ fn install(version: &str) -> Result<PathBuf, Error> {
         };
         step(Command::new(PYTHON).args(["-I", "-m", "venv"]).arg(folder), "Python cannot make a virtual environment")?;
         let mut pip = Command::new(folder.join(python));
-        pip.args(["-I", "-m", "pip", "install", "--quiet", "--no-input", &format!("apache-beam=={version}")])
-            .args(AVRO_CODECS);
-        step(&mut pip, &format!("pip cannot get apache-beam {version}; check the version and the network"))
+        // Elsewhere pip could take a requirement for the name of a file.
+        pip.current_dir(folder).args(["-I", "-m", "pip", "install", "--quiet", "--no-input", "--"]);
+        pip.arg(format!("apache-beam=={version}")).args(AVRO_CODECS).args(packages);
+        step(&mut pip, &format!("pip cannot get apache-beam {version}{others}; check the version and the network"))
     })?;
     Ok(folder.join(python))
 }

@@ -15,6 +15,11 @@ pub(super) fn entry(name: &str, make: impl FnOnce(&Path) -> Result<(), Error>) -
     entry_in(&root()?, name, make)
 }
 
+/// The folder `name` in the cache, if an earlier run has filled it.
+pub(super) fn existing(name: &str) -> Result<Option<PathBuf>, Error> {
+    Ok(Some(root()?.join(name)).filter(|folder| folder.join(COMPLETE).exists()))
+}
+
 pub(super) fn entry_in(
     root: &Path,
     name: &str,

@@ -1,11 +1,12 @@
 //! The user's JDK: compiling an embedded adapter with it, and running that.
 
-use super::{cache, process};
+use super::{cache, classpath, jvm_flags, process};
 use crate::{Error, Settings};
 use splitcheck_oracles::text::printable;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 /// A Java file's name and text.
 pub(super) type JavaSource = (&'static str, &'static str);
@@ -15,20 +16,24 @@ const PROTOCOL: JavaSource = ("Protocol.java", include_str!("../../adapters/java
 const REMEDY: &str = "install a JDK, and put it on PATH or set JAVA_HOME";
 
 /// The class path of an adapter: its jar, and then `jars`.
-pub(super) fn with_adapter(sources: &[JavaSource], jars: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
-    Ok([vec![compile(sources, &jars)?], jars].concat())
+pub(super) fn with_adapter(
+    sources: &[JavaSource],
+    jars: Vec<PathBuf>,
+    settings: &Settings,
+) -> Result<Vec<PathBuf>, Error> {
+    Ok([vec![compile(sources, &jars, settings)?], jars].concat())
 }
 
-/// Compiles `sources` against `classpath`, once, and returns the jar.
-fn compile(sources: &[JavaSource], classpath: &[PathBuf]) -> Result<PathBuf, Error> {
+/// Compiles `sources` against `jars`, once for each JDK, and returns the jar.
+fn compile(sources: &[JavaSource], jars: &[PathBuf], settings: &Settings) -> Result<PathBuf, Error> {
     let sources = [sources, &[PROTOCOL, super::gcs::SOURCE]].concat();
     let texts = sources.iter().map(|(_, text)| text.to_string());
     let javac = tool("javac")?;
-    let digest = cache::digest(texts.chain(classpath.iter().chain([&javac]).map(|path| identity(path))));
+    let digest = cache::digest(texts.chain([classpath::identity(jars), jdk_identity(settings)?]));
     let folder = cache::entry(&format!("adapter-{digest}"), |folder| {
         let classes = folder.join("classes");
         fs::create_dir(&classes).map_err(Error::at(folder))?;
-        let mut compiler = Command::new(&javac);
+        let mut compiler = process::command(&javac, settings);
         compiler.args([
             "-J-XX:TieredStopAtLevel=1",
             "-J-XX:+UseSerialGC",
@@ -37,18 +42,28 @@ fn compile(sources: &[JavaSource], classpath: &[PathBuf]) -> Result<PathBuf, Err
             "-encoding",
             "UTF-8",
         ]);
-        set_classpath(compiler.arg("-d").arg(&classes), classpath)?;
+        set_classpath(compiler.arg("-d").arg(&classes), jars)?;
         for (name, text) in &sources {
             fs::write(folder.join(name), text).map_err(Error::at(folder))?;
             compiler.arg(folder.join(name));
         }
         process::run(&mut compiler, REMEDY)?.map_err(|output| uncompilable(&output))?;
         // Class-data sharing works on jars only.
-        let mut archiver = Command::new(tool("jar")?);
+        let mut archiver = process::command(tool("jar")?, settings);
         archiver.arg("cf").arg(folder.join("adapter.jar")).arg("-C").arg(&classes).arg(".");
         process::run(&mut archiver, REMEDY)?.map(drop).map_err(|output| uncompilable(&output))
     })?;
     Ok(folder.join("adapter.jar"))
+}
+
+/// The builds of `javac` and `java`. Each is asked, since a version manager's shim stays the same
+/// file whichever JDK it runs. The JVM answers this flag before it starts, in a few milliseconds.
+fn jdk_identity(settings: &Settings) -> Result<String, Error> {
+    let build = |name, flag| {
+        let said = process::run(process::command(tool(name)?, settings).arg(flag), REMEDY)?;
+        Ok(said.unwrap_or_else(|complaint| complaint))
+    };
+    [build("javac", "-J-Xinternalversion"), build("java", "-Xinternalversion")].into_iter().collect()
 }
 
 fn uncompilable(output: &str) -> Error {
@@ -64,6 +79,9 @@ fn uncompilable(output: &str) -> Error {
 pub(super) fn java(classpath: &[PathBuf], settings: &Settings) -> Result<Command, Error> {
     let mut java = process::command(tool("java")?, settings);
     set_classpath(&mut java, classpath)?;
+    if let Some(flags) = &settings.jvm_flags {
+        jvm_flags::replace(&mut java, flags);
+    }
     java.args([
         "-XX:+IgnoreUnrecognizedVMOptions",
         // The protocol moves standard output out of the libraries' way.
@@ -80,33 +98,23 @@ pub(super) fn java(classpath: &[PathBuf], settings: &Settings) -> Result<Command
     Ok(java)
 }
 
-/// The entries of `--classpath`, as absolute paths.
-pub(super) fn user_classpath(settings: &Settings) -> Result<Vec<PathBuf>, Error> {
-    let entries = settings.classpath.iter().flat_map(|classpath| std::env::split_paths(classpath.trim()));
-    let absolute = |entry: PathBuf| {
-        let path = settings.folder.clone().unwrap_or_default().join(entry);
-        std::path::absolute(&path).map_err(Error::at(&path))
-    };
-    entries.filter(|entry| !entry.as_os_str().is_empty()).map(absolute).collect()
-}
-
 fn set_classpath(command: &mut Command, classpath: &[PathBuf]) -> Result<(), Error> {
     let joined = std::env::join_paths(classpath).map_err(|cause| {
         Error::Setup(format!("a folder's name cannot go on a class path ({cause}); move it, or set SPLITCHECK_CACHE"))
     })?;
-    // In the C locale, which most containers have, Java cannot open a path that is not ASCII.
-    if !joined.is_ascii() || !std::env::temp_dir().as_os_str().is_ascii() {
+    // Java encodes file names as the locale says, so in the C locale, which most containers have,
+    // it cannot open one that is not ASCII.
+    if !*LOCALE_IS_UTF_8 {
         command.env("LC_ALL", "C.UTF-8");
     }
     command.env("CLASSPATH", joined);
     Ok(())
 }
 
-/// Changes when the file at `path` is replaced.
-pub(super) fn identity(path: &Path) -> String {
-    let metadata = fs::metadata(path).ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
-    format!("{:?} {metadata:?}", fs::canonicalize(path).as_deref().unwrap_or(path))
-}
+/// The variables alone cannot tell, since they may name a locale that is not installed.
+static LOCALE_IS_UTF_8: LazyLock<bool> = LazyLock::new(
+    || matches!(process::run(Command::new("locale").arg("charmap"), ""), Ok(Ok(charmap)) if charmap.trim() == "UTF-8"),
+);
 
 /// A program of the JDK in `JAVA_HOME`, or else on `PATH`.
 fn tool(name: &str) -> Result<PathBuf, Error> {

@@ -1,77 +1,120 @@
 //! Jars, resolved once through the user's Maven and kept in the cache.
 
-use super::{cache, process};
-use crate::Error;
+use super::cache;
+use super::maven_project::Project;
+use crate::{Error, Settings};
 use splitcheck_oracles::text::{printable, slug};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 /// The jars' names, in class path order.
 const LIST: &str = "jars.txt";
 const MOVING_VERSIONS: [&str; 3] = ["-SNAPSHOT", ":LATEST", ":RELEASE"];
 
-/// The jars of `artifacts` and of all that they need, in class path order. An artifact is
-/// `group:name:version`, perhaps with `:classifier`.
-pub(super) fn resolve(artifacts: &[String]) -> Result<Vec<PathBuf>, Error> {
-    let pom = pom(artifacts)?;
-    if artifacts.iter().any(|artifact| MOVING_VERSIONS.iter().any(|version| artifact.contains(version))) {
-        // The next `mvn install` changes these jars, so Maven is asked every time.
-        let folder = crate::leftovers::temporary_folder().map_err(Error::at(&std::env::temp_dir()))?;
-        return Ok(std::env::split_paths(fetch(folder.path(), &pom, artifacts)?.trim()).collect());
-    }
-    let first = artifacts[0].split_once(':').map_or("", |(_, name_and_version)| name_and_version);
-    let folder = cache::entry(&format!("{}-{}", slug(first), cache::digest([&pom])), |folder| {
-        keep(&fetch(folder, &pom, artifacts)?, folder).map_err(Error::at(folder))
-    })?;
-    let list = fs::read_to_string(folder.join(LIST)).map_err(Error::at(&folder))?;
-    Ok(list.lines().map(|name| folder.join(name)).collect())
+/// What to ask Maven for. An artifact is `group:name:version`, perhaps with `:classifier`.
+#[derive(Default)]
+pub(super) struct Wanted<'a> {
+    pub artifacts: Vec<String>,
+    /// The POM whose versions hold for all that the artifacts need. Without it Maven takes the
+    /// version that it meets first, which gives a mix that the engine was never built with.
+    pub versions_from: Option<String>,
+    /// Groups that the artifacts may not bring with them.
+    pub without_groups: &'a [&'a str],
 }
 
-fn pom(artifacts: &[String]) -> Result<String, Error> {
-    let mut dependencies = String::new();
-    for artifact in artifacts {
-        let plain =
-            |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
-        if !artifact.split(':').all(plain) || artifact.split(':').count() > 4 {
-            let artifact = printable(artifact);
-            return Err(Error::Setup(format!("{artifact} cannot be a Maven artifact; give a version such as 3.5.0")));
+/// The jars of `artifacts` and of all that they need, in class path order.
+pub(super) fn resolve(artifacts: &[&str], settings: &Settings) -> Result<Vec<PathBuf>, Error> {
+    Wanted { artifacts: artifacts.iter().map(|artifact| artifact.to_string()).collect(), ..Wanted::default() }
+        .resolve(settings)
+}
+
+/// The jars of `--packages`. They are resolved apart from the engine, as a job's own are, and
+/// bring none of `engine_groups`.
+pub(super) fn packages(engine_groups: &[&str], settings: &Settings) -> Result<Vec<PathBuf>, Error> {
+    let artifacts = super::packages::coordinates(settings)?;
+    Wanted { artifacts, versions_from: None, without_groups: engine_groups }.resolve(settings)
+}
+
+impl Wanted<'_> {
+    pub fn resolve(&self, settings: &Settings) -> Result<Vec<PathBuf>, Error> {
+        let Some(first) = self.artifacts.first() else { return Ok(Vec::new()) };
+        let dependencies = self.dependencies()?;
+        let name = |project: &Project| {
+            let name_and_version = first.split_once(':').map_or("", |(_, rest)| rest);
+            format!("{}-{}", slug(name_and_version), cache::digest([&dependencies, &project.identity()]))
+        };
+        let mut project = Project::find(settings)?;
+        // A snapshot may arrive in a folder of its sender's making, and a wrapper or `.mvn` can run
+        // anything. What an earlier run got through them is used, since the user asked for that run.
+        if settings.named_by_snapshot && cache::existing(&name(&project))?.is_none() {
+            project = Project::default();
         }
-        let parts = ["groupId", "artifactId", "version", "classifier"].iter().zip(artifact.split(':'));
-        let elements: String = parts.map(|(element, text)| format!("<{element}>{text}</{element}>")).collect();
-        dependencies += &format!("<dependency>{elements}</dependency>\n");
+        if self.artifacts.iter().any(|artifact| MOVING_VERSIONS.iter().any(|version| artifact.contains(version))) {
+            // The next `mvn install` changes these jars, so Maven is asked every time.
+            return self.fetch(&dependencies, &project);
+        }
+        let folder = cache::entry(&name(&project), |folder| {
+            keep(&self.fetch(&dependencies, &project)?, folder).map_err(Error::at(folder))
+        })?;
+        let list = fs::read_to_string(folder.join(LIST)).map_err(Error::at(&folder))?;
+        Ok(list.lines().map(|name| folder.join(name)).collect())
     }
-    Ok(format!(
-        "<project>\n<modelVersion>4.0.0</modelVersion>\n\
-         <groupId>splitcheck</groupId><artifactId>subject</artifactId><version>0</version>\n\
-         <dependencies>\n{dependencies}</dependencies>\n</project>\n"
-    ))
+
+    /// The elements of a POM that ask for it.
+    fn dependencies(&self) -> Result<String, Error> {
+        let exclusion = |group| format!("<exclusion><groupId>{group}</groupId><artifactId>*</artifactId></exclusion>");
+        let exclusions =
+            format!("<exclusions>{}</exclusions>", String::from_iter(self.without_groups.iter().map(exclusion)));
+        let direct = self.artifacts.iter().map(|artifact| dependency(artifact, &exclusions));
+        let direct = direct.collect::<Result<String, _>>()?;
+        let managed = self.versions_from.as_ref().map(|pom| dependency(pom, "<type>pom</type><scope>import</scope>"));
+        Ok(format!(
+            "<dependencyManagement><dependencies>\n{}</dependencies></dependencyManagement>\n\
+             <dependencies>\n{direct}</dependencies>\n",
+            managed.transpose()?.unwrap_or_default()
+        ))
+    }
+
+    /// Returns the jars in Maven's local repository.
+    fn fetch(&self, dependencies: &str, project: &Project) -> Result<Vec<PathBuf>, Error> {
+        let folder = crate::leftovers::temporary_folder().map_err(Error::at(&std::env::temp_dir()))?;
+        let pom = folder.path().join("pom.xml");
+        let text = format!(
+            "<project>\n<modelVersion>4.0.0</modelVersion>\n\
+             <groupId>splitcheck</groupId><artifactId>subject</artifactId><version>0</version>\n\
+             {dependencies}{}</project>\n",
+            project.repositories
+        );
+        fs::write(&pom, text).map_err(Error::at(&pom))?;
+        // Every scope is taken, since an engine's POM calls `provided` what its own download holds.
+        let classpath = project.run("dependency:build-classpath", "mdep.outputFile", &pom, folder.path())?;
+        let classpath = classpath.map_err(|cause| {
+            let wanted = self.artifacts.join(" and ");
+            Error::Setup(format!("Maven cannot get {wanted}; check the version and the network ({cause})"))
+        })?;
+        Ok(std::env::split_paths(classpath.trim()).collect())
+    }
 }
 
-/// Returns the class path in Maven's local repository.
-fn fetch(folder: &Path, pom: &str, artifacts: &[String]) -> Result<String, Error> {
-    fs::write(folder.join("pom.xml"), pom).map_err(Error::at(folder))?;
-    // Two Mavens that download at once can damage their local repository.
-    let _lock = cache::lock("maven")?;
-    let mut maven = Command::new(if cfg!(windows) { "mvn.cmd" } else { "mvn" });
-    maven.current_dir(folder).args(["--batch-mode", "--quiet", "dependency:build-classpath"]);
-    maven.args(["-Dmdep.outputFile=classpath.txt", "-DincludeScope=runtime"]);
-    if let Err(output) = process::run(&mut maven, "install Maven, or name jars that you have with --classpath")? {
-        let cause = output.lines().find_map(|line| Some(line.split_once("[ERROR] ")?.1)).unwrap_or(output.trim());
-        let cause = cause.rsplit_once("subject:jar:0: ").map_or(cause, |(_, cause)| cause);
-        let cause = printable(cause.trim_end_matches(" -> [Help 1]"));
-        let wanted = artifacts.join(" and ");
-        return Err(Error::Setup(format!("Maven cannot get {wanted}; check the version and the network ({cause})")));
+/// A `<dependency>` element, which ends with the elements in `more`.
+fn dependency(artifact: &str, more: &str) -> Result<String, Error> {
+    let plain = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "._-+".contains(c));
+    if !artifact.split(':').all(plain) || artifact.split(':').count() > 4 {
+        let artifact = printable(artifact);
+        return Err(Error::Setup(format!("{artifact} cannot be a Maven artifact; give a version such as 3.5.0")));
     }
-    fs::read_to_string(folder.join("classpath.txt")).map_err(Error::at(folder))
+    let parts = ["groupId", "artifactId", "version", "classifier"].iter().zip(artifact.split(':'));
+    let elements: String = parts.map(|(element, text)| format!("<{element}>{text}</{element}>")).collect();
+    Ok(format!("<dependency>{elements}{more}</dependency>\n"))
 }
 
 /// Links or copies the jars into `folder`, so that emptying the local repository breaks nothing.
-fn keep(classpath: &str, folder: &Path) -> std::io::Result<()> {
+fn keep(jars: &[PathBuf], folder: &Path) -> std::io::Result<()> {
     let mut list = String::new();
-    for (index, jar) in std::env::split_paths(classpath.trim()).enumerate() {
+    for (index, jar) in jars.iter().enumerate() {
+        // Two groups may use one name.
         let name = format!("{index}-{}", jar.file_name().unwrap_or_default().display());
-        fs::hard_link(&jar, folder.join(&name)).or_else(|_| fs::copy(&jar, folder.join(&name)).map(drop))?;
+        fs::hard_link(jar, folder.join(&name)).or_else(|_| fs::copy(jar, folder.join(&name)).map(drop))?;
         list += &(name + "\n");
     }
     fs::write(folder.join(LIST), list)

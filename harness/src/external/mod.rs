@@ -4,11 +4,15 @@ mod adapter;
 mod beam;
 mod cache;
 mod class_archive;
+mod classpath;
 mod exec;
 mod gcs;
 mod hadoop;
 mod jvm;
+mod jvm_flags;
 mod maven;
+mod maven_project;
+mod packages;
 mod pool;
 mod process;
 mod remote;
@@ -19,6 +23,7 @@ mod timeouts;
 mod wire;
 
 pub(crate) use hadoop::InputFormat;
+pub use packages::takes_packages;
 pub use process::run as run_tool;
 
 use crate::{Error, Settings, Subject};

@@ -5,7 +5,7 @@ use super::adapter::{self, Reads};
 use super::jvm::{self, JavaSource};
 use super::pool::Pool;
 use super::remote::{Opening, Remote};
-use super::{class_archive, maven};
+use super::{class_archive, classpath, maven};
 use crate::subject::Reach;
 use crate::{Declaration, Dialect, Error, Feature, Input, Job, Pace, Settings, Subject};
 use splitcheck_corpora::{Content, File, Format, options};
@@ -24,6 +24,8 @@ const SOURCES: &[JavaSource] = &[
     ("SparkFilters.java", include_str!("../../adapters/spark/SparkFilters.java")),
     ("SparkScan.java", include_str!("../../adapters/spark/SparkScan.java")),
 ];
+/// What Spark has of its own, and a package may not bring another version of.
+const OWN_GROUPS: [&str; 2] = ["org.apache.spark", "org.apache.hadoop"];
 /// The parts of `java.base` that Spark reaches into, which its own launcher opens too.
 const OPENED_PACKAGES: &str = "java.lang java.lang.invoke java.lang.reflect java.io java.net java.nio java.util \
     java.util.concurrent java.util.concurrent.atomic jdk.internal.ref sun.nio.ch sun.nio.cs sun.util.calendar";
@@ -37,22 +39,23 @@ const RENAMED: [(&str, &str); 4] = [
 const DIALECT: Dialect = Dialect { offset_keys: false, empty_files: false, ..Dialect::HADOOP };
 
 pub(super) fn open(spec: &str, version: Option<&str>, settings: &Settings) -> Result<Vec<Subject>, Error> {
-    let users = jvm::user_classpath(settings)?;
+    let users = classpath::of_user(settings)?;
+    let packages = maven::packages(&OWN_GROUPS, settings)?;
     let (stock, flags) = match (version, std::env::var_os("SPARK_HOME").filter(|home| !home.is_empty())) {
         (None, Some(home)) => {
             let home = std::path::absolute(&home).map_err(Error::at(Path::new(&home)))?;
-            (jvm::with_adapter(SOURCES, vec![home.join("jars/*")])?, Vec::new())
+            (jvm::with_adapter(SOURCES, vec![home.join("jars/*")], settings)?, Vec::new())
         }
-        (None, None) if !users.is_empty() => (jvm::with_adapter(SOURCES, users.clone())?, Vec::new()),
+        (None, None) if !users.is_empty() => (jvm::with_adapter(SOURCES, users.clone(), settings)?, Vec::new()),
         (version, _) => {
-            let stock = jvm::with_adapter(SOURCES, resolve(version.unwrap_or(DEFAULT_VERSION))?)?;
-            let classpath = stock.clone();
-            let rehearsal = move |flag| command(&classpath, &[flag], &Settings::default());
+            let stock = jvm::with_adapter(SOURCES, resolve(version.unwrap_or(DEFAULT_VERSION), settings)?, settings)?;
+            let (classpath, plain) = (stock.clone(), settings.of_folder());
+            let rehearsal = move |flag| command(&classpath, &[flag], &plain);
             let flags = class_archive::flags(&stock[0], &["text"], rehearsal)?;
             (stock, flags)
         }
     };
-    let (classpath, launch) = ([stock, users].concat(), settings.clone());
+    let (classpath, launch) = ([stock, users, packages].concat(), settings.clone());
     Ok(subjects(&Pool::new(spec, settings, Pace::Engine, move || command(&classpath, &flags, &launch))))
 }
 
@@ -64,7 +67,7 @@ fn command(classpath: &[PathBuf], flags: &[OsString], settings: &Settings) -> Re
     Ok(java)
 }
 
-fn resolve(version: &str) -> Result<Vec<PathBuf>, Error> {
+fn resolve(version: &str, settings: &Settings) -> Result<Vec<PathBuf>, Error> {
     let scala = match version {
         _ if version.starts_with("3.5.") => "2.12",
         _ if version.starts_with("4.") => "2.13",
@@ -75,7 +78,12 @@ fn resolve(version: &str) -> Result<Vec<PathBuf>, Error> {
             )));
         }
     };
-    maven::resolve(&[format!("org.apache.spark:spark-sql_{scala}:{version}")])
+    let spark = maven::Wanted {
+        artifacts: vec![format!("org.apache.spark:spark-sql_{scala}:{version}")],
+        versions_from: Some(format!("org.apache.spark:spark-parent_{scala}:{version}")),
+        ..Default::default()
+    };
+    spark.resolve(settings)
 }
 
 fn subjects(pool: &Arc<Pool>) -> Vec<Subject> {

@@ -117,6 +117,8 @@ fn open_undeclared(spec: &str, settings: &Settings) -> Result<Vec<Subject>, Erro
         return Err(Error::Setup(format!(
             "--input-format and --output-format need a Hadoop to run in, such as hadoop:3.5.0, not {spec:?}"
         )));
+    } else if !settings.packages.is_empty() && !external::takes_packages(spec) {
+        return Err(Error::Setup(format!("--packages is for hadoop, spark and beam, not {spec:?}")));
     } else if let Some(subject) = builtin::open(spec) {
         return settings.storage.as_ref().map_or(Ok(vec![subject]), |_| {
             Err(Error::Setup(format!("--storage is for hadoop and spark, not {spec}")))

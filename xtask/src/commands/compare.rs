@@ -28,6 +28,9 @@ impl Compare {
             let mut common = self.common.clone();
             // Beside a subject of another kind, a class can only be meant for Hadoop.
             common.flags.input_format.take_if(|_| !in_hadoop(name) && in_hadoop(other));
+            if !driver::takes_packages(config.spec(name)) && driver::takes_packages(config.spec(other)) {
+                common.flags.packages.clear();
+            }
             common.target(name, &config)
         };
         let targets = [side(&self.a, &self.b)?, side(&self.b, &self.a)?];

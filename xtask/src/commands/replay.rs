@@ -6,7 +6,7 @@ use crate::output::{Reports, style};
 use anyhow::{Result, bail};
 use clap::Args;
 use splitcheck::corpora::Case;
-use splitcheck::driver::{self, Run, Snapshot};
+use splitcheck::driver::{self, Run, Settings, Snapshot};
 use splitcheck::oracles::{Outcome, Results};
 use splitcheck::reports::text;
 use std::path::{Path, PathBuf};
@@ -38,7 +38,10 @@ impl Replay {
         let path = Path::new(&self.what);
         let inputs = self.common.inputs(&self.subject, &config).and_files([path]);
         let reports = Reports::new(&self.common.report, &inputs)?;
-        self.emit_junit.iter().try_for_each(|folder| inputs.check_output_folder(folder, &["Test.java"]))?;
+        if let Some(folder) = &self.emit_junit {
+            inputs.check_output_folder(folder, &["Test.java"])?;
+            inputs.check_output_folder(&driver::Replayed::resources_beside(folder), &[".witness"])?;
+        }
         if path.exists() || self.what.contains(".snap") {
             return self.replay_snapshot(path, &config, &reports);
         }
@@ -64,13 +67,15 @@ impl Replay {
     fn replay_snapshot(&self, path: &Path, config: &Config, reports: &Reports) -> Result<Outcome> {
         let snapshot = Snapshot::load(path)?;
         let name = self.subject.as_ref().unwrap_or(&snapshot.subject);
-        if self.subject.is_none() && !is_self_contained(name) && !config.subjects.contains_key(name) {
+        let named_by_snapshot = self.subject.is_none() && !config.subjects.contains_key(name);
+        if named_by_snapshot && !is_self_contained(name) {
             bail!(
                 "{} was made with {name:?}. A snapshot never runs what it names, so give the subject after the path",
                 path.display()
             );
         }
-        let target = self.common.target(name, config)?;
+        let base = Settings { named_by_snapshot, ..Settings::default() };
+        let target = self.common.target_from(name, config, base.clone())?;
         let flags = &self.common.flags;
         if self.subject.is_none() && !target.has_reader(snapshot.reader()) {
             bail!(
@@ -86,7 +91,13 @@ impl Replay {
         };
         let mut replayed = replay.run(path, &snapshot, &target.readers)?;
         if let Some(folder) = &self.emit_junit {
-            eprintln!("wrote {}", replayed.emit_junit(&snapshot, &target.readers, folder)?.display());
+            let reopen = |flags: &[String]| {
+                let base = Settings { jvm_flags: Some(flags.into()), ..base.clone() };
+                self.common.target_from(name, config, base).ok().map(|target| target.readers)
+            };
+            for path in replayed.emit_junit(&snapshot, &target.readers, &reopen, folder)? {
+                eprintln!("wrote {}", path.display());
+            }
         }
         replayed.finding.snapshot = Some(self.what.clone());
         let (name, notes) = (splitcheck::oracles::text::printable(target.name()), replayed.finding.notes.join(" "));

@@ -98,7 +98,7 @@ pub(super) fn prepare(java: &mut Command, settings: &Settings) -> Result<(), Err
     if let Some(storage) = Storage::of(settings)? {
         let server = server()?;
         let mut setup = OsString::from(format!("{} {} {} ", server.port, server.bucket(), storage.mode));
-        setup.push(&maven::resolve(&[CONNECTOR.into()])?[0]);
+        setup.push(&maven::resolve(&[CONNECTOR], settings)?[0]);
         // Without this a proxy that the user gives to every JVM could be used for loopback too.
         java.env(VARIABLE, setup).args(["-Dhttp.nonProxyHosts=127.*", "-DsocksNonProxyHosts=127.*"]);
     }

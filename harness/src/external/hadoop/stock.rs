@@ -3,7 +3,6 @@
 use super::InputFormat;
 use super::install::Installation;
 use crate::external::adapter::{self, Reads};
-use crate::external::maven;
 use crate::external::pool::Pool;
 use crate::external::remote::Remote;
 use crate::subject::Reach;
@@ -178,7 +177,7 @@ pub(super) fn subjects(
     if has_avro || hadoop.resolved {
         // Only these children have Avro's jars, ahead of the older ones that Hadoop brings.
         let pool = Pool::new(pool.name(), settings, Pace::Adapter, move || {
-            hadoop.command(&if has_avro { Vec::new() } else { maven::resolve(&AVRO_ARTIFACTS.map(String::from))? })
+            hadoop.command(&if has_avro { Vec::new() } else { hadoop.resolve(&AVRO_ARTIFACTS)? })
         });
         subjects.extend(AVRO_PAIRS.iter().flat_map(|pair| pair.subjects(&pool, declaration)));
     }

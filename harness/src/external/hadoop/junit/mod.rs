@@ -1,17 +1,25 @@
 //! `replay --emit-junit`: a witness as a JUnit test that needs only Hadoop.
 
+mod java;
+mod needs;
+
 use super::stock::LINES_PER_SPLIT;
 use crate::gate::{Replayed, Snapshot, write_atomically};
 use crate::judge::{Judge, observe};
-use crate::{Anomaly, Error, Key, Plan, Projection, Staged, Subject};
-use splitcheck_corpora::{Format, Visitor, options};
+use crate::{Anomaly, Error, Input, Key, Plan, Projection, Staged, Subject};
+use java::{arguments, bytes, text};
+use needs::{Reopen, Trials};
+use splitcheck_corpora::{File, Format, Visitor};
 use std::path::{Path, PathBuf};
 
 /// `#if` keeps the lines up to the next `#` line if all of its words hold. `$WORD` is filled in.
-const TEMPLATE: &str = include_str!("../../../adapters/hadoop/SplitTest.java.in");
-/// Java allows 64 KB of code in a method and as much in a string, which bounds a file's pieces.
+const TEMPLATE: &str = include_str!("../../../../adapters/hadoop/SplitTest.java.in");
+/// The test holds every record in memory, twice.
 const MAX_BYTES: u64 = 16 << 20;
-const MAX_PIECES: usize = 2000;
+/// Java allows 64 KB of code in a method, and each file takes a statement.
+const MAX_FILES: usize = 2000;
+/// Files are spelled out in the source until they come to this. The rest are resources.
+const MAX_INLINE_BYTES: usize = 2000;
 const PIECE_BYTES: usize = 24;
 /// Past this many bytes, the records are not spelled out.
 const MAX_LISTED_BYTES: u64 = 2000;
@@ -19,17 +27,29 @@ const MAX_LISTED_BYTES: u64 = 2000;
 const MAX_LISTED_UNSPLIT_BYTES: u64 = 30_000;
 
 impl Replayed {
-    /// Writes the test into `folder`, and returns its path.
-    pub fn emit_junit(&self, snapshot: &Snapshot, readers: &[Subject], folder: &Path) -> Result<PathBuf, Error> {
+    /// Where the resources go for a test that is written into `folder`. Maven and Gradle look for
+    /// them in `src/test/resources`, and not beside the sources.
+    pub fn resources_beside(folder: &Path) -> PathBuf {
+        if folder.ends_with("java") { folder.with_file_name("resources") } else { folder.into() }
+    }
+
+    /// Writes the test into `folder`, and returns the paths of the test and its resources.
+    pub fn emit_junit(
+        &self,
+        snapshot: &Snapshot,
+        readers: &[Subject],
+        reopen: Reopen,
+        folder: &Path,
+    ) -> Result<Vec<PathBuf>, Error> {
         let reader = readers.iter().find(|reader| reader.reader_name == self.finding.reader);
         let Some((reader, format)) = reader.and_then(|reader| Some((reader, reader.input_format.as_ref()?))) else {
             return Err(Error::Setup(
                 "--emit-junit needs a Hadoop subject; name one, such as hadoop:3.5.0, after the snapshot".into(),
             ));
         };
-        if self.input.bytes() > MAX_BYTES || self.input.files.len() > MAX_PIECES {
+        if self.input.bytes() > MAX_BYTES || self.input.files.len() > MAX_FILES {
             return Err(Error::Setup(
-                "this witness is too large for a Java source file, which holds 16 MiB at most".into(),
+                "this witness is too large for a test, which takes 16 MiB and 2,000 files".into(),
             ));
         }
         let staged = Staged::new(self.input.clone());
@@ -49,14 +69,24 @@ impl Replayed {
             self.input.decode(&judge.decoded().dialect, &mut listed)?;
         }
         let unsplit = window.map_or(Plan::Unsplit, |window| Plan::Bounds(vec![window.start, window.end]));
-        let by_hand = |plan: &Plan| matches!(plan, Plan::Bounds(_));
+
+        let trials = Trials::new(&judge, snapshot.cut.rules, &plan, self.injection)?;
+        let options = trials.options()?;
+        let flags: Vec<_> = trials.jvm_flags(&options, reopen)?.iter().map(|flag| java::flag(flag)).collect();
+        let set =
+            |(key, value): (&String, &String)| format!("    conf.set({}, {});", text(key), java::setting(key, value));
+        let settings: Vec<_> = options.iter().map(set).collect();
+        let name = test_name(snapshot);
+        let files = Files::of(&self.input, &name)?;
 
         let conditions = [
             ("literal", is_listed),
             ("unsplit", !is_listed),
             ("count", is_written && !is_listed),
-            ("sizes", !by_hand(&plan) || !(is_listed || by_hand(&unsplit))),
-            ("ranges", by_hand(&plan)),
+            ("ranges", matches!(plan, Plan::Bounds(_))),
+            ("flags", !flags.is_empty()),
+            ("secrets", flags.iter().chain(&settings).any(|code| code.contains("secret("))),
+            ("resources", !files.resources.is_empty()),
             ("mapred", format.mapred),
             ("mapreduce", !format.mapred),
             ("lines", reader.declaration.size_setting.as_deref() == Some(LINES_PER_SPLIT)),
@@ -69,14 +99,14 @@ impl Replayed {
             ("short-reads", self.injection.short_reads.is_some()),
             ("buffer", self.injection.buffer.is_some()),
         ];
-        let name = test_name(snapshot);
         let source = fill(
             &conditions,
             &[
                 ("$NAME", name.clone()),
                 ("$FORMAT", format.class.replace('$', ".")),
                 ("$FOUND", text(&format!("On {}, {}", snapshot.subject, snapshot.summary))),
-                ("$SETUP", self.setup()?),
+                ("$FLAGS", arguments(flags)),
+                ("$SETUP", [settings, files.statements].concat().join("\n")),
                 ("$EXPECTED", if is_listed { arguments(listed.records) } else { splits(&unsplit) }),
                 ("$SPLITS", splits(&plan)),
                 ("$COUNT", judge.decoded().digest.count.to_string()),
@@ -84,9 +114,14 @@ impl Replayed {
                 ("$SHORT_READS", self.injection.short_reads.unwrap_or_default().to_string()),
             ],
         );
-        std::fs::create_dir_all(folder).map_err(Error::at(folder))?;
-        let path = folder.join(name + ".java");
-        write_atomically(&path, source.as_bytes()).map(|()| path)
+        let test = (folder.join(name + ".java"), source.into_bytes());
+        let resources =
+            files.resources.into_iter().map(|(name, bytes)| (Self::resources_beside(folder).join(name), bytes));
+        [test]
+            .into_iter()
+            .chain(resources)
+            .map(|(path, bytes)| write_atomically(&path, &bytes).map(|()| path))
+            .collect()
     }
 
     /// A split size, which any job can have, in place of hand-made ranges if it does what they do.
@@ -99,18 +134,40 @@ impl Replayed {
         }
         Ok(self.plan.clone())
     }
+}
 
-    /// The statements that set the options and write the files.
-    fn setup(&self) -> Result<String, Error> {
-        let set = |(key, value): (&String, &String)| format!("    conf.set({}, {});", text(key), text(value));
-        let mut statements: Vec<_> = options::shareable(&self.input.options).iter().map(set).collect();
-        let piece = PIECE_BYTES.max(self.input.bytes() as usize / MAX_PIECES);
-        for file in &self.input.files {
-            let content = file.content.slice(0, MAX_BYTES).map_err(Error::at(file.name.as_ref()))?;
-            let pieces = [text(&file.name)].into_iter().chain(content.chunks(piece).map(bytes));
-            statements.push(format!("    write({});", arguments(pieces.collect())));
+/// How the test gets the witness's files.
+#[derive(Default)]
+struct Files {
+    /// The code that writes them.
+    statements: Vec<String>,
+    /// The name and bytes of each that is too large for the source.
+    resources: Vec<(String, Vec<u8>)>,
+    inline_bytes: usize,
+}
+
+impl Files {
+    fn of(input: &Input, test_name: &str) -> Result<Self, Error> {
+        let mut files = Self::default();
+        for file in &input.files {
+            let write = files.write(file, test_name)?;
+            files.statements.push(format!("    addInput({write});"));
         }
-        Ok(statements.join("\n"))
+        Ok(files)
+    }
+
+    /// An expression that writes `file`, and gives its path.
+    fn write(&mut self, file: &File, test_name: &str) -> Result<String, Error> {
+        let content = file.content.slice(0, MAX_BYTES).map_err(Error::at(file.name.as_ref()))?;
+        if self.inline_bytes + content.len() <= MAX_INLINE_BYTES {
+            self.inline_bytes += content.len();
+            let pieces = [text(&file.name)].into_iter().chain(content.chunks(PIECE_BYTES).map(bytes));
+            return Ok(format!("write({})", arguments(pieces.collect())));
+        }
+        let resource = format!("{test_name}.{}.witness", self.resources.len());
+        let copy = format!("copy({}, {})", text(&file.name), text(&resource));
+        self.resources.push((resource, content.to_vec()));
+        Ok(copy)
     }
 }
 
@@ -157,28 +214,4 @@ fn fill(conditions: &[(&str, bool)], values: &[(&str, String)]) -> String {
         }
     }
     source
-}
-
-fn arguments(arguments: Vec<String>) -> String {
-    let line = arguments.join(", ");
-    if line.len() <= 60 { line } else { format!("\n        {}", arguments.join(",\n        ")) }
-}
-
-fn bytes(bytes: &[u8]) -> String {
-    literal(bytes.iter().map(|byte| u16::from(*byte)))
-}
-
-fn text(text: &str) -> String {
-    literal(text.encode_utf16())
-}
-
-/// A Java string. Java reads `\u` escapes before anything else, so a quote or a line end never has one.
-fn literal(units: impl Iterator<Item = u16>) -> String {
-    let escaped = units.map(|unit| match u8::try_from(unit) {
-        Ok(byte @ (b'"' | b'\\' | b'\n' | b'\r' | b'\t')) => byte.escape_ascii().to_string(),
-        Ok(byte @ b' '..=b'~') => char::from(byte).into(),
-        Ok(byte) => format!("\\{byte:03o}"),
-        Err(_) => format!("\\u{unit:04x}"),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
 }
