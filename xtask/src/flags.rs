@@ -185,9 +185,8 @@ impl Flags {
             .flat_map(|(flag, value)| value.iter().flat_map(move |value| [flag.into(), value.clone()]))
             .collect();
         // A requirement's URL may hold a password.
-        let shown =
-            |list: &String| if list.contains("://") { "--packages=...".into() } else { format!("--packages={list}") };
-        words.extend(self.packages.iter().map(shown));
+        let shown = |list: &String| if list.contains("://") { "...".into() } else { list.clone() };
+        words.extend(self.packages.iter().flat_map(|list| ["--packages".into(), shown(list)]));
         let shared = splitcheck::corpora::options::shareable(&self.define.iter().cloned().collect());
         words.extend(
             self.define

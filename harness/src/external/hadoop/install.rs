@@ -34,6 +34,8 @@ const SOURCES: &[JavaSource] = sources!(
 );
 /// Hadoop's Lz4Codec needs it, and leaves it to the user to supply.
 const LZ4: &str = "org.lz4:lz4-java:1.8.0";
+/// Hadoop ships this logger from 3.3.3 on, though its POM excludes it. SLF4J complains if it has none.
+const LOGGER: (&str, [u32; 3]) = ("org.slf4j:slf4j-reload4j:1.7.36", [3, 3, 3]);
 const GROUP: &str = "org.apache.hadoop";
 const USER_FIRST: &str = "mapreduce.job.user.classpath.first";
 const NO_HADOOP: &str = "name a version, as in hadoop:3.5.0, or put Hadoop's jars on --classpath";
@@ -76,8 +78,13 @@ impl Installation {
     }
 
     fn of_release(version: &str, settings: &Settings) -> Result<Self, Error> {
+        let mut artifacts = vec![format!("{GROUP}:hadoop-client:{version}"), LZ4.into()];
+        let (logger, first_release) = LOGGER;
+        if version.split(['.', '-']).map_while(|number| number.parse::<u32>().ok()).ge(first_release) {
+            artifacts.push(logger.into());
+        }
         let hadoop = maven::Wanted {
-            artifacts: vec![format!("{GROUP}:hadoop-client:{version}"), LZ4.into()],
+            artifacts,
             versions_from: Some(format!("{GROUP}:hadoop-project:{version}")),
             ..Default::default()
         };

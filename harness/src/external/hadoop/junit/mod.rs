@@ -75,7 +75,7 @@ impl Replayed {
         let flags: Vec<_> = trials.jvm_flags(&options, reopen)?.iter().map(|flag| java::flag(flag)).collect();
         let set =
             |(key, value): (&String, &String)| format!("    conf.set({}, {});", text(key), java::setting(key, value));
-        let settings: Vec<_> = options.iter().map(set).collect();
+        let settings: Vec<_> = options.iter().chain(&reader.variant).map(set).collect();
         let name = test_name(snapshot);
         let files = Files::of(&self.input, &name)?;
 
