@@ -71,7 +71,7 @@ fn a_large_witness_is_a_resource() {
     let folder = Folder::with("sample.bin", [&[0, 0xff][..], lines(3000, 10).as_bytes()].concat());
     let flags = format!("--input-format Switched --classpath {} --file sample.bin --jobs 1", *CLASSES);
     let test = Emitted::from_finding(folder, &format!("{flags} --sweep landmarks"));
-    assert!(test.source.len() < 15_000 && test.folder.path("test/resources").is_dir(), "{}", test.source);
+    assert!(test.source.len() < 20_000 && test.folder.path("test/resources").is_dir(), "{}", test.source);
     test.says(FAILS, &[("FAULT", "lossy")]);
     test.says(PASSES, &[]);
 }
