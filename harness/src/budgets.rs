@@ -223,6 +223,8 @@ pub(crate) const UNSPLITTABLE_READS: u64 = 16;
 pub(crate) const DEAR_PASS_READS: u64 = 64;
 /// A job is not asked for more pieces than this unless the user names the size: an engine schedules each as a task.
 pub(crate) const MAX_JOB_PIECES: u64 = 256;
+/// A finding is not run as a real job of more tasks than this, each of which holds a copy of the configuration.
+pub(crate) const MAX_CONFIRMING_TASKS: u64 = 1024;
 /// A job's pieces cost one read for this many.
 pub(crate) const PIECES_PER_READ: u64 = 64;
 /// How many landmarks are placed across the edge of each buffer that a reader declares.

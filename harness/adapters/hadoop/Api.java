@@ -14,16 +14,26 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.RecordReader;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.util.ReflectionUtils;
 
-/** Hadoop's two APIs, each driven as a job's client and its map tasks drive it. */
+/** Hadoop's two APIs, each driven with the calls that JobSubmitter and MapTask make, in order. */
 @SuppressWarnings({"unchecked", "try"})
 enum Api {
   MAPRED {
     @Override
     List<?> splits(Object format, JobConf conf) throws Exception {
-      return Arrays.asList(mapred(format).getSplits(conf, conf.getNumMapTasks()));
+      return Arrays.asList(
+          given(mapred(format).getSplits(conf, conf.getNumMapTasks()), "getSplits"));
+    }
+
+    @Override
+    long length(Object split) throws Exception {
+      return ((org.apache.hadoop.mapred.InputSplit) split).getLength();
+    }
+
+    @Override
+    String[] locations(Object split) throws Exception {
+      return ((org.apache.hadoop.mapred.InputSplit) split).getLocations();
     }
 
     @Override
@@ -42,21 +52,30 @@ enum Api {
     }
 
     @Override
-    void read(Object format, Object split, TaskConf conf, Consumer consumer) throws Exception {
-      if (split instanceof FileSplit && !Classes.isStock(format.getClass())) {
+    void read(Class<?> type, Sent sent, TaskConf conf, Consumer consumer) throws Exception {
+      Object split = sent.receive();
+      // No stock class looks at these, and setting them costs a good part of a read.
+      if (split instanceof FileSplit && !Classes.isStock(type)) {
         FileSplit range = (FileSplit) split;
         conf.set(MRJobConfig.MAP_INPUT_FILE, range.getPath().toString());
         conf.setLong(MRJobConfig.MAP_INPUT_START, range.getStart());
         conf.setLong("mapreduce.map.input.length", range.getLength());
       }
       TaskReporter reporter = new TaskReporter(split);
+      Object format = ReflectionUtils.newInstance(type, conf);
       org.apache.hadoop.mapred.RecordReader<Object, Object> reader =
-          mapred(format).getRecordReader(reporter.getInputSplit(), conf, reporter);
+          given(
+              mapred(format).getRecordReader(reporter.getInputSplit(), conf, reporter),
+              "getRecordReader");
       // Before Hadoop 3 this reader is not Closeable.
       try (Closeable closer = reader::close) {
         Object key = reader.createKey();
         Object value = reader.createValue();
-        while (reader.next(key, value) && consumer.take(key, value)) {}
+        boolean found;
+        do {
+          found = reader.next(key, value);
+          reporter.advanced(found, reader.getProgress());
+        } while (found && consumer.take(key, value));
       }
     }
 
@@ -69,14 +88,26 @@ enum Api {
     @Override
     List<?> splits(Object format, JobConf conf) throws Exception {
       // Job.getInstance would copy the configuration, and hide what the format stores in it.
-      Constructor<Job> job = Job.class.getDeclaredConstructor(JobConf.class);
-      job.setAccessible(true);
-      return ((InputFormat<?, ?>) format).getSplits(job.newInstance(conf));
+      Constructor<Job> constructor = Job.class.getDeclaredConstructor(JobConf.class);
+      constructor.setAccessible(true);
+      Job job = constructor.newInstance(conf);
+      job.setJobID(TaskReporter.ATTEMPT.getJobID());
+      return given(((InputFormat<?, ?>) format).getSplits(job), "getSplits");
+    }
+
+    @Override
+    long length(Object split) throws Exception {
+      return ((InputSplit) split).getLength();
+    }
+
+    @Override
+    String[] locations(Object split) throws Exception {
+      return ((InputSplit) split).getLocations();
     }
 
     @Override
     boolean isSplitable(Object format, TaskConf conf, Path path) throws Exception {
-      return askIsSplitable(format, JobContext.class, conf.contextFor(null), path);
+      return askIsSplitable(format, JobContext.class, conf.contexts().attempt, path);
     }
 
     @Override
@@ -91,14 +122,16 @@ enum Api {
     }
 
     @Override
-    void read(Object format, Object any, TaskConf conf, Consumer consumer) throws Exception {
-      InputSplit split = (InputSplit) any;
-      TaskAttemptContext context = conf.contextFor(split);
-      try (RecordReader<?, ?> reader =
-          ((InputFormat<?, ?>) format).createRecordReader(split, context)) {
-        reader.initialize(split, context);
-        while (reader.nextKeyValue()
-            && consumer.take(reader.getCurrentKey(), reader.getCurrentValue())) {}
+    void read(Class<?> type, Sent sent, TaskConf conf, Consumer consumer) throws Exception {
+      InputFormat<?, ?> format = (InputFormat<?, ?>) ReflectionUtils.newInstance(type, conf);
+      InputSplit split = (InputSplit) sent.receive();
+      TaskContexts task = conf.contexts();
+      task.begin(split);
+      task.track(given(format.createRecordReader(split, task.attempt), "createRecordReader"));
+      try (Closeable closer = task) {
+        task.initialize(split, task.mapper);
+        while (task.nextKeyValue()
+            && consumer.take(task.getCurrentKey(), task.getCurrentValue())) {}
       }
     }
   };
@@ -108,12 +141,29 @@ enum Api {
     boolean take(Object key, Object value) throws Exception;
   }
 
+  /** A split on its way to a task. The two APIs take it in at different points. */
+  interface Sent {
+    Object receive() throws Exception;
+  }
+
+  /** What {@code method} returned. A null fails a real job, so it is not our adapter's fault. */
+  static <T> T given(T returned, String method) {
+    if (returned == null) {
+      throw new Faults.OfReader(new NullPointerException(method + " gave a null"));
+    }
+    return returned;
+  }
+
   /** The old combining formats extend a class of the new API that they do not implement. */
   static Api of(Class<?> format) {
     return org.apache.hadoop.mapred.InputFormat.class.isAssignableFrom(format) ? MAPRED : MAPREDUCE;
   }
 
   abstract List<?> splits(Object format, JobConf conf) throws Exception;
+
+  abstract long length(Object split) throws Exception;
+
+  abstract String[] locations(Object split) throws Exception;
 
   abstract boolean isSplitable(Object format, TaskConf conf, Path path) throws Exception;
 
@@ -137,6 +187,6 @@ enum Api {
   /** Whether {@link #fileSplit} can make its like. */
   abstract boolean isPlain(Object split);
 
-  abstract void read(Object format, Object split, TaskConf conf, Consumer consumer)
-      throws Exception;
+  /** One map task, with a new instance of the format. */
+  abstract void read(Class<?> type, Sent sent, TaskConf conf, Consumer consumer) throws Exception;
 }

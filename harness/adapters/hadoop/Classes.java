@@ -4,6 +4,10 @@ import java.lang.reflect.Modifier;
 
 /** Finds the classes that a user names, and says what to do when one cannot be used. */
 final class Classes {
+  static final String CLASH_REMEDY =
+      "as in a job, Hadoop's jars come before yours unless you pass"
+          + " -D mapreduce.job.user.classpath.first=true";
+
   private Classes() {}
 
   static Class<?> inputFormat(String name) {
@@ -52,7 +56,8 @@ final class Classes {
       return type;
     } catch (ClassNotFoundException absent) {
       throw refusal(
-          "class %s is not found; give its full name, and its jar or folder with --classpath",
+          "class %s is not found; give its full name, and its jar or folder with --classpath or"
+              + " --packages",
           name);
     } catch (NoSuchMethodException absent) {
       throw refusal(
@@ -60,9 +65,7 @@ final class Classes {
     } catch (UnsupportedClassVersionError tooNew) {
       throw refusal("%s is built for a later Java than yours; set JAVA_HOME to a newer JDK", name);
     } catch (LinkageError broken) {
-      throw refusal(
-          "%s cannot be loaded (%s); put all that it needs on --classpath",
-          name, Protocol.rootCause(broken));
+      throw refusal("%s cannot be loaded: %s", name, Faults.ofSetup(broken, CLASH_REMEDY));
     }
   }
 

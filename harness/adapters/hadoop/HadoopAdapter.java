@@ -21,9 +21,11 @@ public final class HadoopAdapter {
   public static void main(String[] arguments) throws IOException {
     Protocol protocol = new Protocol();
     try {
-      silenceLog4j();
+      Logs.silence();
       HadoopAdapter adapter = new HadoopAdapter(protocol);
-      protocol.serve(adapter.declare(arguments), adapter::answer);
+      protocol.serve(
+          adapter.declare(arguments),
+          Faults.screened(protocol, Classes.CLASH_REMEDY, adapter::answer));
     } catch (Protocol.SetupError error) {
       protocol.refuse(error.getMessage());
     } catch (IOException | RuntimeException | LinkageError thrown) {
@@ -43,31 +45,13 @@ public final class HadoopAdapter {
     defaults.set("hadoop.security.authentication", "simple");
     defaults.set("hadoop.tmp.dir", System.getProperty("java.io.tmpdir"));
     defaults.setClass("fs.file.impl", StagedFileSystem.class, FileSystem.class);
-    defaults.set("mapreduce.job.id", "job_0_0000");
-    defaults.set("mapreduce.task.id", TaskReporter.ATTEMPT.getTaskID().toString());
-    defaults.set("mapreduce.task.attempt.id", TaskReporter.ATTEMPT.toString());
-    defaults.setInt("mapreduce.task.partition", 0);
-    defaults.setBoolean("mapreduce.task.ismap", true);
     UserGroupInformation.setConfiguration(defaults);
+    defaults.setUser(UserGroupInformation.getCurrentUser().getShortUserName());
     // Once it is in Hadoop's cache, even a reader that makes its own Configuration gets ours.
     FileSystem.get(URI.create("file:///"), defaults);
     if (defaults.getClassByNameOrNull(TYPED_BYTES) == null) {
       // It is in hadoop-streaming, and is a BytesWritable that adds nothing to the stored form.
       WritableName.addName(BytesWritable.class, TYPED_BYTES);
-    }
-  }
-
-  /** Unconfigured, log4j formats every debug message and then drops it. */
-  private static void silenceLog4j() {
-    System.setProperty("log4j.defaultInitOverride", "true");
-    try {
-      Object loggers =
-          Class.forName("org.apache.log4j.LogManager")
-              .getMethod("getLoggerRepository")
-              .invoke(null);
-      loggers.getClass().getMethod("setThreshold", String.class).invoke(loggers, "OFF");
-    } catch (ReflectiveOperationException anotherLogger) {
-      // Its messages go to standard error, where they do no harm.
     }
   }
 
@@ -104,6 +88,10 @@ public final class HadoopAdapter {
       case 'S':
         long size = protocol.number();
         job().sendSplits(size);
+        break;
+      case 'J':
+        long jobSize = protocol.number();
+        job().runLocalJob(jobSize);
         break;
       case 'W':
         new SampleWriter(protocol, outputFormat, defaults).write();

@@ -33,12 +33,19 @@ final class OpenJob {
   private final DataOutputBuffer out = new DataOutputBuffer();
   private final DataInputBuffer in = new DataInputBuffer();
 
-  /** The configuration before getSplits. */
+  /** The configuration before a size is set. */
+  private final JobConf base;
+
+  /** That of the job's client, which calls getSplits. */
   private TaskConf submitted;
+
+  /** That of a task with a token, before the token's changes. Made on demand. */
+  private TaskConf tokens;
 
   /** That of a plain range's task: what getSplits leaves for the unsplit read. Made on demand. */
   private TaskConf plain;
 
+  private long plainBlockSize;
   private Map<String, String> plainChanges;
   private Boolean readerNeedsSize;
 
@@ -61,21 +68,22 @@ final class OpenJob {
     conf.set(
         api == Api.MAPRED ? "mapred.input.format.class" : "mapreduce.job.inputformat.class",
         format.getName());
+    conf.setUseNewMapper(api == Api.MAPREDUCE);
     input.options.forEach(conf::set);
     if (input.buffer > 0) {
       conf.setInt("io.file.buffer.size", input.buffer);
     }
     FileInputFormat.setInputPaths(conf, paths);
-    submitted = new TaskConf(conf);
+    base = conf;
+    submitted = new TaskConf(base);
   }
 
   void sendSplits(long size) throws Exception {
-    TaskConf conf = plainConf();
+    plainConf();
     List<?> splits = splits(size);
     Map<String, String> changes = submitted.changes();
     // A plain range carries no configuration, so it must not need this size's.
-    boolean mayBePlain =
-        withoutSize(changes).equals(plainChanges) && !readerNeedsSize(splits, conf);
+    boolean mayBePlain = withoutSize(changes).equals(plainChanges) && !readerNeedsSize(splits);
     if (splits.size() <= paths.length && size < totalBytes && !isSplittable()) {
       protocol.unsplittable();
     }
@@ -91,7 +99,7 @@ final class OpenJob {
 
   void readRange(int file, long start, long end) throws Exception {
     // Serialization would give a plain split back as it is.
-    read(api.fileSplit(paths[file], start, end - start), plainConf(), records);
+    api.read(format, () -> api.fileSplit(paths[file], start, end - start), plainConf(), records);
   }
 
   void readToken(byte[] token) throws Exception {
@@ -100,26 +108,30 @@ final class OpenJob {
     for (int left = in.readInt(); left > 0; left--) {
       changes.put(WritableUtils.readString(in), WritableUtils.readString(in));
     }
-    submitted = submitted.restored();
-    TaskConf.apply(changes, submitted);
-    read(
-        Splits.deserialize(submitted.getClassByName(in.readUTF()), submitted, in),
-        submitted,
+    tokens = tokens == null ? taskConf(base) : tokens.restored();
+    TaskConf.apply(changes, tokens);
+    Blocks.setSize(SplitSize.blockSize(tokens));
+    api.read(
+        format,
+        () -> Splits.deserialize(tokens.getClassByName(in.readUTF()), tokens, in),
+        tokens,
         records);
   }
 
-  private void writeToken(Object split, Map<String, String> changes) throws IOException {
+  void runLocalJob(long size) throws Exception {
+    JobConf conf = new JobConf(base);
+    SplitSize.set(conf, format, size, totalBytes);
+    new LocalJob(protocol, records).run(conf, api);
+  }
+
+  private void writeToken(Object split, Map<String, String> changes) throws Exception {
     out.writeInt(changes.size());
     for (Map.Entry<String, String> change : changes.entrySet()) {
       WritableUtils.writeString(out, change.getKey());
       WritableUtils.writeString(out, change.getValue());
     }
     out.writeUTF(split.getClass().getName());
-    Splits.serialize(split, submitted, out);
-  }
-
-  private void read(Object split, TaskConf conf, Api.Consumer consumer) throws Exception {
-    api.read(ReflectionUtils.newInstance(format, conf), split, conf, consumer);
+    Splits.serialize(api, split, submitted, out);
   }
 
   /** Leaves in {@link #submitted} what the format stored. */
@@ -128,7 +140,13 @@ final class OpenJob {
     SplitSize.set(submitted, format, size, totalBytes);
     Object instance = ReflectionUtils.newInstance(format, submitted);
     SplitSize.override(instance, size);
-    return api.splits(instance, submitted);
+    List<?> splits = api.splits(instance, submitted);
+    // A job sorts its splits by length before it writes them, though tasks cannot tell.
+    for (Object split : splits) {
+      api.length(Api.given(split, "getSplits"));
+    }
+    submitted.setNumMapTasks(splits.size());
+    return splits;
   }
 
   /** Whether the class's own isSplitable allows some file to be cut. */
@@ -146,26 +164,28 @@ final class OpenJob {
     if (plain == null) {
       splits(Math.max(1, totalBytes));
       plainChanges = withoutSize(submitted.changes());
-      plain = new TaskConf(new JobConf(submitted));
+      plainBlockSize = Blocks.size();
+      plain = taskConf(submitted);
     }
     plain = plain.restored();
+    Blocks.setSize(plainBlockSize);
     return plain;
   }
 
+  private static TaskConf taskConf(JobConf jobs) {
+    return new TaskConf(TaskReporter.localize(new JobConf(jobs)));
+  }
+
   /** Watches one reader up to its first record. No stock reader looks at the size. */
-  private boolean readerNeedsSize(List<?> splits, TaskConf conf) {
-    if (Classes.isStock(format) || splits.isEmpty() || !api.isPlain(splits.get(0))) {
-      return false;
-    }
+  private boolean readerNeedsSize(List<?> splits) {
     if (readerNeedsSize == null) {
-      try {
-        Object instance = ReflectionUtils.newInstance(format, conf);
-        conf.sizeWasRead = false;
-        api.read(instance, splits.get(0), conf, (key, value) -> false);
-      } catch (Throwable thrown) {
-        // The read proper will report it.
+      if (Classes.isStock(format) || splits.isEmpty() || !api.isPlain(splits.get(0))) {
+        return false;
       }
-      readerNeedsSize = conf.sizeWasRead;
+      TaskConf conf = taskConf(submitted);
+      readerNeedsSize =
+          SizeWatch.isUsedBy(
+              () -> api.read(format, () -> splits.get(0), conf, (key, value) -> false), conf);
     }
     return readerNeedsSize;
   }

@@ -28,7 +28,12 @@ final class Records implements Api.Consumer {
   @Override
   public boolean take(Object key, Object value) throws Exception {
     if (asStored) {
-      sendStored(key, value);
+      try {
+        sendStored(key, value);
+      } catch (Exception thrown) {
+        // The reader has done its part: it is we who encode the record again.
+        throw Faults.ours(thrown);
+      }
     } else if (isNothing(key) || isNothing(value)) {
       // A key with no value is the content, even if it is a number.
       hold(isNothing(value) ? key : value);

@@ -42,7 +42,7 @@ final class SampleWriter {
     for (long left = protocol.number(); left > 0; left--) {
       records.add(new byte[][] {protocol.bytes(), protocol.bytes()});
     }
-    conf = new JobConf(defaults);
+    conf = TaskReporter.localize(new JobConf(defaults));
     conf.setOutputKeyClass(declaredType(0));
     conf.setOutputValueClass(declaredType(1));
     protocol.input().options.forEach(conf::set);

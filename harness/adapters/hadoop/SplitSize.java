@@ -12,6 +12,7 @@ import org.apache.hadoop.mapreduce.lib.input.NLineInputFormat;
 /** Hadoop has no one setting for the split size, so each that a format may go by is set. */
 final class SplitSize {
   private static final String MAPS = "mapreduce.job.maps";
+  private static final String BLOCK_SIZE = "dfs.blocksize";
 
   /** The keys that {@link #set} sets, and their former names. */
   static final Set<String> KEYS =
@@ -21,6 +22,8 @@ final class SplitSize {
               FileInputFormat.SPLIT_MAXSIZE,
               NLineInputFormat.LINES_PER_MAP,
               MAPS,
+              BLOCK_SIZE,
+              "dfs.block.size",
               "mapred.min.split.size",
               "mapred.max.split.size",
               "mapred.line.input.format.linespermap",
@@ -46,6 +49,14 @@ final class SplitSize {
     if (countsLines(format)) {
       conf.setInt(NLineInputFormat.LINES_PER_MAP, clamped(size));
     }
+    // A count of lines says nothing about bytes.
+    conf.setLong(BLOCK_SIZE, countsLines(format) ? Math.max(1, totalBytes) : size);
+    Blocks.setSize(blockSize(conf));
+  }
+
+  /** The block size that {@link #set} chose. */
+  static long blockSize(JobConf conf) {
+    return conf.getLongBytes(BLOCK_SIZE, 1);
   }
 
   /** Subclasses often fix these sizes in their constructors, and then no small file is cut. */

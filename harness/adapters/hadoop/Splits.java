@@ -13,7 +13,6 @@ import org.apache.hadoop.io.serializer.Serializer;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.lib.input.CombineFileSplit;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
-import org.apache.hadoop.util.ReflectionUtils;
 
 /** A split's serialized form, which is all that a task gets of it, and the bytes that it covers. */
 final class Splits {
@@ -21,35 +20,36 @@ final class Splits {
 
   private Splits() {}
 
-  static void serialize(Object split, JobConf conf, DataOutputStream out) throws IOException {
-    if (split instanceof Writable) {
+  /** Writes a split as JobSplitWriter does. Only the new API asks for a serializer. */
+  static void serialize(Api api, Object split, JobConf conf, DataOutputStream out)
+      throws Exception {
+    if (api == Api.MAPRED) {
       ((Writable) split).write(out);
-      return;
+    } else {
+      Serializer<Object> serializer =
+          serialization(split.getClass(), conf).getSerializer(any(split.getClass()));
+      serializer.open(out);
+      serializer.serialize(split);
     }
-    Serializer<Object> serializer =
-        serialization(split.getClass(), conf).getSerializer(any(split.getClass()));
-    serializer.open(out);
-    serializer.serialize(split);
-    serializer.close();
+    for (String host : Api.given(api.locations(split), "getLocations")) {
+      Api.given(host, "getLocations");
+    }
+    api.length(split);
   }
 
   static Object deserialize(Class<?> type, JobConf conf, DataInputStream in) throws IOException {
-    if (Writable.class.isAssignableFrom(type)) {
-      Writable split = (Writable) ReflectionUtils.newInstance(type, conf);
-      split.readFields(in);
-      return split;
-    }
     Deserializer<Object> deserializer = serialization(type, conf).getDeserializer(any(type));
     deserializer.open(in);
     return deserializer.deserialize(null);
   }
 
-  private static Serialization<Object> serialization(Class<?> type, JobConf conf)
-      throws IOException {
+  private static Serialization<Object> serialization(Class<?> type, JobConf conf) {
     Serialization<Object> serialization =
         new SerializationFactory(conf).getSerialization(any(type));
     if (serialization == null) {
-      throw new IOException(type.getName() + " is not Writable, so no task can be sent it");
+      // It is the exception of a real job, with a message.
+      throw new Faults.OfReader(
+          new NullPointerException(type.getName() + " is not Writable, so no task can be sent it"));
     }
     return serialization;
   }

@@ -8,6 +8,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import org.apache.hadoop.fs.ByteBufferReadable;
+import org.apache.hadoop.fs.CanSetDropBehind;
+import org.apache.hadoop.fs.CanSetReadahead;
+import org.apache.hadoop.fs.CanUnbuffer;
 import org.apache.hadoop.fs.FSInputStream;
 
 /** A file of the input. Its streams act as those of HDFS do, short reads included. */
@@ -51,7 +54,8 @@ final class StagedFile implements Closeable {
     }
   }
 
-  private final class Stream extends FSInputStream implements ByteBufferReadable {
+  private final class Stream extends FSInputStream
+      implements ByteBufferReadable, CanSetDropBehind, CanSetReadahead, CanUnbuffer {
     private final byte[] window;
     private long windowStart;
     private long windowEnd;
@@ -67,9 +71,7 @@ final class StagedFile implements Closeable {
 
     /** Moves past up to {@code wanted} bytes of the window. Returns how many, or -1 at the end. */
     private int advance(int wanted) throws IOException {
-      if (closed) {
-        throw new IOException("Stream closed");
-      }
+      checkOpen();
       if (wanted == 0) {
         return 0;
       }
@@ -85,6 +87,12 @@ final class StagedFile implements Closeable {
       int count = (int) Math.min(Math.min(wanted, mostPerRead), windowEnd - position);
       position += count;
       return count;
+    }
+
+    private void checkOpen() throws IOException {
+      if (closed) {
+        throw new IOException("Stream closed");
+      }
     }
 
     private void load() throws IOException {
@@ -125,8 +133,15 @@ final class StagedFile implements Closeable {
       return done;
     }
 
+    /** Hadoop 2's default would seek past the end, and throw. */
+    @Override
+    public int read(long at, byte[] bytes, int offset, int wanted) throws IOException {
+      return super.read(Math.min(at, length), bytes, offset, wanted);
+    }
+
     @Override
     public void seek(long target) throws IOException {
+      checkOpen();
       if (target < 0 || target > length) {
         throw new EOFException(
             target < 0 ? "Cannot seek to a negative offset" : "Cannot seek after EOF");
@@ -142,7 +157,8 @@ final class StagedFile implements Closeable {
     }
 
     @Override
-    public int available() {
+    public int available() throws IOException {
+      checkOpen();
       return (int) Math.min(length - position, Integer.MAX_VALUE);
     }
 
@@ -155,6 +171,15 @@ final class StagedFile implements Closeable {
     public boolean seekToNewSource(long target) {
       return false;
     }
+
+    @Override
+    public void setDropBehind(Boolean drop) {}
+
+    @Override
+    public void setReadahead(Long bytes) {}
+
+    @Override
+    public void unbuffer() {}
 
     @Override
     public void close() {

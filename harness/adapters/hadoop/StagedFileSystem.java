@@ -2,9 +2,12 @@ package splitcheck;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -12,6 +15,7 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
  * The local file system without checksums, serving the open input's files as a {@link StagedFile}.
@@ -74,18 +78,45 @@ public final class StagedFileSystem extends LocalFileSystem {
       if (file != null && Gcs.IN_USE) {
         return Gcs.open(path, file.length, bufferSize);
       }
-      return file == null ? super.open(path, bufferSize) : new FSDataInputStream(file.open());
+      return file == null ? super.open(path, bufferSize) : new HdfsStream(file.open());
     }
 
     /** Hadoop's own status starts a process to learn the permissions. */
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
       StagedFile file = find(path);
-      if (file == null) {
-        return super.getFileStatus(path);
+      return file == null
+          ? super.getFileStatus(path)
+          : Blocks.status(makeQualified(path), file.length);
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // The form that takes a path calls this one.
+    public long getDefaultBlockSize() {
+      return Blocks.size();
+    }
+
+    @Override
+    public BlockLocation[] getFileBlockLocations(FileStatus file, long start, long length)
+        throws IOException {
+      return file == null || find(file.getPath()) == null
+          ? super.getFileBlockLocations(file, start, length)
+          : Blocks.locations(file.getLen(), start, length);
+    }
+
+    /** Hadoop's own starts a process, and a job sets a dozen permissions. */
+    @Override
+    public void setPermission(Path path, FsPermission permission) throws IOException {
+      String symbols =
+          permission.getUserAction().SYMBOL
+              + permission.getGroupAction().SYMBOL
+              + permission.getOtherAction().SYMBOL;
+      try {
+        Files.setPosixFilePermissions(
+            pathToFile(path).toPath(), PosixFilePermissions.fromString(symbols));
+      } catch (UnsupportedOperationException notPosix) {
+        super.setPermission(path, permission);
       }
-      return new FileStatus(
-          file.length, false, 1, getDefaultBlockSize(path), 0, makeQualified(path));
     }
   }
 }

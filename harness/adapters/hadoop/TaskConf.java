@@ -11,9 +11,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapreduce.InputSplit;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.task.MapContextImpl;
 
 /**
  * A configuration that one task after another can have to itself. A copy for each would cost
@@ -29,12 +26,8 @@ final class TaskConf extends JobConf {
   private final int keys;
   private final ClassLoader loader;
   private final Map<String, Class<?>> classes = new HashMap<>();
-  private final TaskReporter reporter = new TaskReporter(null);
-  private TaskAttemptContext context;
+  private TaskContexts contexts;
   private boolean watching;
-
-  /** Whether anyone has asked for the split size since this was last cleared. */
-  boolean sizeWasRead;
 
   /** {@code original} must not change afterwards. */
   TaskConf(JobConf original) {
@@ -92,28 +85,37 @@ final class TaskConf extends JobConf {
   /** Adding a resource sets keys behind our back, and no one method sees it in every release. */
   private List<?> resources() {
     try {
-      Field field = Configuration.class.getDeclaredField("resources");
-      field.setAccessible(true);
-      return (List<?>) field.get(this);
+      return (List<?>) field("resources").get(this);
     } catch (ReflectiveOperationException changed) {
-      throw new Protocol.SetupError("this Hadoop's Configuration is not supported: " + changed);
+      throw unsupported(changed);
     }
   }
 
-  /** The context of a task that reads {@code split}. A new one would look up the current user. */
-  TaskAttemptContext contextFor(InputSplit split) {
-    if (context == null) {
-      context =
-          new MapContextImpl<Object, Object, Object, Object>(
-              this, TaskReporter.ATTEMPT, null, null, null, reporter, null) {
-            @Override
-            public InputSplit getInputSplit() {
-              return (InputSplit) reporter.split();
-            }
-          };
+  /** Keeps the keys in {@code store} from now on. */
+  void moveKeysTo(Properties store) {
+    store.putAll(getProps());
+    try {
+      field("properties").set(this, store);
+    } catch (ReflectiveOperationException changed) {
+      throw unsupported(changed);
     }
-    reporter.begin(split);
-    return context;
+  }
+
+  private static Field field(String name) throws NoSuchFieldException {
+    Field field = Configuration.class.getDeclaredField(name);
+    field.setAccessible(true);
+    return field;
+  }
+
+  private static Protocol.SetupError unsupported(Exception cause) {
+    return new Protocol.SetupError("this Hadoop's Configuration is not supported: " + cause);
+  }
+
+  TaskContexts contexts() {
+    if (contexts == null) {
+      contexts = new TaskContexts(this);
+    }
+    return contexts;
   }
 
   /** Each line reader makes every codec, and each of those asks for two classes. */
@@ -153,15 +155,16 @@ final class TaskConf extends JobConf {
     }
   }
 
+  /** Before Hadoop 3, adding a resource drops the store through which SizeWatch sees this. */
   @Override
   public String get(String name) {
-    sizeWasRead |= SplitSize.KEYS.contains(name);
+    SizeWatch.noteKey(name);
     return super.get(name);
   }
 
   @Override
   public String get(String name, String otherwise) {
-    sizeWasRead |= SplitSize.KEYS.contains(name);
+    SizeWatch.noteKey(name);
     return super.get(name, otherwise);
   }
 

@@ -13,7 +13,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Field;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +20,9 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
-/** The adapter's end of the protocol that docs/adapters.md describes. One thread uses it. */
+/**
+ * The adapter's end of the protocol that docs/adapters.md describes. One thread at a time uses it.
+ */
 public final class Protocol {
   /** Answers one request: reads its fields, then sends records or splits. */
   public interface Handler {
@@ -71,7 +72,11 @@ public final class Protocol {
 
   private final DataInputStream in;
   private final OutputStream out;
-  private final ByteBuffer pending = ByteBuffer.allocate(BUFFER_BYTES);
+
+  /** A plain array, since the checks of a ByteBuffer took a tenth of the time of a sweep. */
+  private final byte[] pending = new byte[BUFFER_BYTES];
+
+  private int filled;
   private Input input;
 
   /** How much of {@link #pending} the timer may send. A lock for each record would cost more. */
@@ -105,7 +110,8 @@ public final class Protocol {
     if (scratch != null) {
       System.setProperty("java.io.tmpdir", scratch);
     }
-    pending.put("splitcheck-adapter 1\n".getBytes(UTF_8));
+    byte[] greeting = "splitcheck-adapter 1\n".getBytes(UTF_8);
+    putRaw(greeting, greeting.length);
     // A write for each reply would cost as much as the read. The timer still sends what came
     // before a hang, so that the hang is blamed on the right request.
     Thread timer = new Thread(this::flushRegularly, "splitcheck-flush");
@@ -221,6 +227,7 @@ public final class Protocol {
   public void pieces(long count) {
     tag('N');
     put(count);
+    publish();
   }
 
   /** Ends the whole check with a sentence for the user, in place of a declaration or a reply. */
@@ -281,11 +288,24 @@ public final class Protocol {
   }
 
   private void tag(char tag) {
-    room(1).put((byte) tag);
+    makeRoom(1);
+    pending[filled++] = (byte) tag;
   }
 
   private void put(long number) {
-    room(8).putLong(number);
+    putInt((int) (number >> 32));
+    putInt((int) number);
+  }
+
+  private void putInt(int number) {
+    makeRoom(4);
+    byte[] bytes = pending;
+    int at = filled;
+    bytes[at] = (byte) (number >> 24);
+    bytes[at + 1] = (byte) (number >> 16);
+    bytes[at + 2] = (byte) (number >> 8);
+    bytes[at + 3] = (byte) number;
+    filled = at + 4;
   }
 
   private void put(String text) {
@@ -294,30 +314,35 @@ public final class Protocol {
   }
 
   private void put(byte[] bytes, int length) {
-    room(4).putInt(length);
-    for (int done = 0; done < length; ) {
-      int part = Math.min(length - done, room(1).remaining());
-      pending.put(bytes, done, part);
-      done += part;
-    }
+    putInt(length);
+    putRaw(bytes, length);
     publish();
   }
 
-  private ByteBuffer room(int bytes) {
-    if (pending.remaining() < bytes) {
+  private void putRaw(byte[] bytes, int length) {
+    for (int done = 0; done < length; ) {
+      makeRoom(1);
+      int part = Math.min(length - done, BUFFER_BYTES - filled);
+      System.arraycopy(bytes, done, pending, filled, part);
+      filled += part;
+      done += part;
+    }
+  }
+
+  private void makeRoom(int bytes) {
+    if (filled > BUFFER_BYTES - bytes) {
       flush();
     }
-    return pending;
   }
 
   private void publish() {
-    published.lazySet(pending.position());
+    published.lazySet(filled);
   }
 
   private synchronized void flush() {
     publish();
     sendPublished();
-    pending.clear();
+    filled = 0;
     sent = 0;
     publish();
   }
@@ -325,7 +350,7 @@ public final class Protocol {
   private synchronized void sendPublished() {
     try {
       int end = published.get();
-      out.write(pending.array(), sent, end - sent);
+      out.write(pending, sent, end - sent);
       sent = end;
     } catch (IOException harnessGone) {
       Runtime.getRuntime().halt(1);

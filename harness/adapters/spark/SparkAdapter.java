@@ -22,6 +22,8 @@ import org.apache.spark.sql.types.StructType;
  */
 public final class SparkAdapter {
   private static final String SPLIT_SIZE = "spark.sql.files.maxPartitionBytes";
+  private static final String CLASH_REMEDY =
+      "Spark's jars come before yours, so build against its versions or shade your own";
 
   private final Protocol protocol;
   private final SparkSession spark;
@@ -53,7 +55,8 @@ public final class SparkAdapter {
 
   public static void main(String[] arguments) throws IOException {
     Protocol protocol = new Protocol();
-    protocol.serve("{}", new SparkAdapter(protocol)::answer);
+    protocol.serve(
+        "{}", Faults.screened(protocol, CLASH_REMEDY, new SparkAdapter(protocol)::answer));
   }
 
   private void answer(char request) throws Exception {

@@ -26,7 +26,15 @@ final class SparkScan {
   private final Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> reader;
 
   SparkScan(Dataset<Row> rows) {
-    plan = (FileSourceScanExec) rows.queryExecution().sparkPlan().collectLeaves().head();
+    Object leaf = rows.queryExecution().sparkPlan().collectLeaves().head();
+    if (!(leaf instanceof FileSourceScanExec)) {
+      throw new Protocol.SetupError(
+          "Spark plans this source as "
+              + leaf.getClass().getSimpleName()
+              + ", and only its V1 file scans can be checked; keep the source in"
+              + " spark.sql.sources.useV1SourceList");
+    }
+    plan = (FileSourceScanExec) leaf;
     HadoopFsRelation relation = plan.relation();
     Configuration stock =
         relation.sparkSession().sessionState().newHadoopConfWithOptions(relation.options());

@@ -12,6 +12,7 @@ pub(super) type JavaSource = (&'static str, &'static str);
 
 /// The adapter's end of the protocol, which every Java adapter is compiled with.
 const PROTOCOL: JavaSource = ("Protocol.java", include_str!("../../adapters/java/Protocol.java"));
+const FAULTS: JavaSource = ("Faults.java", include_str!("../../adapters/java/Faults.java"));
 const REMEDY: &str = "install a JDK, and put it on PATH or set JAVA_HOME";
 
 /// The class path of an adapter: its jar, and then `jars`.
@@ -21,7 +22,7 @@ pub(super) fn with_adapter(sources: &[JavaSource], jars: Vec<PathBuf>) -> Result
 
 /// Compiles `sources` against `classpath`, once, and returns the jar.
 fn compile(sources: &[JavaSource], classpath: &[PathBuf]) -> Result<PathBuf, Error> {
-    let sources = [sources, &[PROTOCOL, super::gcs::SOURCE]].concat();
+    let sources = [sources, &[PROTOCOL, FAULTS, super::gcs::SOURCE]].concat();
     let texts = sources.iter().map(|(_, text)| text.to_string());
     let javac = tool("javac")?;
     let digest = cache::digest(texts.chain(classpath.iter().chain([&javac]).map(|path| identity(path))));

@@ -17,17 +17,23 @@ macro_rules! sources {
 const SOURCES: &[JavaSource] = sources!(
     "Api",
     "AvroEncoder",
+    "Blocks",
     "Classes",
     "Content",
     "HadoopAdapter",
+    "HdfsStream",
+    "LocalJob",
+    "Logs",
     "OpenJob",
     "Records",
     "SampleWriter",
+    "SizeWatch",
     "SplitSize",
     "Splits",
     "StagedFile",
     "StagedFileSystem",
     "TaskConf",
+    "TaskContexts",
     "TaskReporter"
 );
 /// Hadoop's Lz4Codec needs it, and leaves it to the user to supply.

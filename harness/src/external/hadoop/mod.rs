@@ -2,14 +2,15 @@
 
 mod install;
 mod junit;
+mod readers;
 mod stock;
 mod writer;
 
-use super::adapter::{self, Greeting, Reads};
-use super::pool::Pool;
+use super::adapter::Greeting;
 use super::remote::Remote;
-use crate::{Declaration, Error, Pace, Settings, Subject};
+use crate::{Declaration, Error, Settings, Subject};
 use install::Installation;
+use readers::Readers;
 use std::sync::Arc;
 
 /// A class, as a test that runs it must know it.
@@ -33,35 +34,35 @@ pub(super) fn open(spec: &str, version: Option<&str>, settings: &Settings) -> Re
         return Err(Error::Setup("--output-format needs --input-format, the class that reads what it writes".into()));
     }
     let hadoop = Arc::new(Installation::find(version, settings)?);
-    let pool = Pool::new(spec, settings, Pace::Adapter, {
+    let readers = Readers::new(spec, settings, {
         let hadoop = Arc::clone(&hadoop);
         move || hadoop.command(&[])
     });
-    let greeting = pool.greeting()?;
+    let greeting = readers.pool.greeting()?;
     let declaration = greeting.declaration(spec)?;
     Ok(match &settings.input_format {
-        Some(class) => vec![users_class(class, &pool, &greeting, declaration, settings)],
-        None => stock::subjects(&hadoop, &pool, &declaration, settings),
+        Some(class) => vec![users_class(class, &readers, &greeting, declaration, settings)],
+        None => stock::subjects(&hadoop, &readers, &declaration, settings),
     })
 }
 
 /// A class that may parse, filter or transform, so it has no dialect, even if it is a stock one.
 fn users_class(
     class: &str,
-    pool: &Arc<Pool>,
+    readers: &Readers,
     greeting: &Greeting,
     declaration: Declaration,
     settings: &Settings,
 ) -> Subject {
     let declaration = Declaration { corpora: Some(Vec::new()), ..declaration };
-    let subject = |class: &str| adapter::subject(Remote::new(pool, class), Reads::Splits, declaration.clone());
+    let subject = |class: &str| readers.subject(class, declaration.clone());
     Subject {
         input_format: Some(InputFormat { class: class.into(), mapred: greeting.mapred }),
         parent: greeting.extends.as_deref().map(|parent| Arc::new(subject(parent))),
         writer: settings
             .output_format
             .as_ref()
-            .map(|class| writer::new(class, Remote::new(pool, ""), &settings.defines)),
+            .map(|class| writer::new(class, Remote::new(&readers.pool, ""), &settings.defines)),
         ..subject(class)
     }
 }

@@ -2,12 +2,10 @@
 
 use super::InputFormat;
 use super::install::Installation;
-use crate::external::adapter::{self, Reads};
+use super::readers::Readers;
 use crate::external::maven;
-use crate::external::pool::Pool;
-use crate::external::remote::Remote;
 use crate::subject::Reach;
-use crate::{Declaration, Dialect, Input, Pace, Projection, Settings, SizeUnit, Subject};
+use crate::{Declaration, Dialect, Input, Projection, Settings, SizeUnit, Subject};
 use splitcheck_corpora::formats::{avro, sequencefile, writable};
 use splitcheck_corpora::{File, Format, options};
 use std::path::PathBuf;
@@ -147,7 +145,9 @@ fn writes_back_the_same(input: &Input) -> bool {
     let simple_schema = |schema: &[u8]| {
         let is_record =
             serde_json::from_slice(schema).is_ok_and(|schema: serde_json::Value| schema["type"] == "record");
-        is_record && ["\"map\"", "\"array\""].iter().all(|kind| memchr::memmem::find(schema, kind.as_bytes()).is_none())
+        // The last makes Avro's readers return another Java type, such as `byte[]` or `BigDecimal`.
+        let lossy = ["\"map\"", "\"array\"", "\"java-class\""];
+        is_record && lossy.iter().all(|kind| memchr::memmem::find(schema, kind.as_bytes()).is_none())
     };
     let is_simple = |file: &File| {
         let mut wire = file.content.wire();
@@ -168,25 +168,25 @@ fn is_dense_text(input: &Input) -> bool {
 
 pub(super) fn subjects(
     hadoop: &Arc<Installation>,
-    pool: &Arc<Pool>,
+    readers: &Readers,
     declaration: &Declaration,
     settings: &Settings,
 ) -> Vec<Subject> {
-    let mut subjects: Vec<_> = PAIRS.iter().flat_map(|pair| pair.subjects(pool, declaration)).collect();
+    let mut subjects: Vec<_> = PAIRS.iter().flat_map(|pair| pair.subjects(readers, declaration)).collect();
     let is_avro_mapred = |jar: &PathBuf| jar.to_string_lossy().contains("avro-mapred");
     let (hadoop, has_avro) = (Arc::clone(hadoop), hadoop.classpath.iter().any(is_avro_mapred));
     if has_avro || hadoop.resolved {
         // Only these children have Avro's jars, ahead of the older ones that Hadoop brings.
-        let pool = Pool::new(pool.name(), settings, Pace::Adapter, move || {
+        let readers = Readers::new(readers.pool.name(), settings, move || {
             hadoop.command(&if has_avro { Vec::new() } else { maven::resolve(&AVRO_ARTIFACTS.map(String::from))? })
         });
-        subjects.extend(AVRO_PAIRS.iter().flat_map(|pair| pair.subjects(&pool, declaration)));
+        subjects.extend(AVRO_PAIRS.iter().flat_map(|pair| pair.subjects(&readers, declaration)));
     }
     subjects
 }
 
 impl Pair {
-    fn subjects(&self, pool: &Arc<Pool>, declaration: &Declaration) -> [Subject; 2] {
+    fn subjects(&self, readers: &Readers, declaration: &Declaration) -> [Subject; 2] {
         [0, 1].map(|api| {
             let class = self.classes[api];
             let reader = if self.records == Records::Stored { format!("{class} as-stored") } else { class.into() };
@@ -213,7 +213,7 @@ impl Pair {
                 input_format: Some(InputFormat { class: class.into(), mapred: api == 1 }),
                 reach: self.reach,
                 understands: self.understands,
-                ..adapter::subject(Remote::new(pool, &reader), Reads::Splits, declaration)
+                ..readers.subject(&reader, declaration)
             }
         })
     }
