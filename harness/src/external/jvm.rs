@@ -13,6 +13,7 @@ pub(super) type JavaSource = (&'static str, &'static str);
 
 /// The adapter's end of the protocol, which every Java adapter is compiled with.
 const PROTOCOL: JavaSource = ("Protocol.java", include_str!("../../adapters/java/Protocol.java"));
+const FAULTS: JavaSource = ("Faults.java", include_str!("../../adapters/java/Faults.java"));
 const REMEDY: &str = "install a JDK, and put it on PATH or set JAVA_HOME";
 
 /// The class path of an adapter: its jar, and then `jars`.
@@ -26,7 +27,7 @@ pub(super) fn with_adapter(
 
 /// Compiles `sources` against `jars`, once for each JDK, and returns the jar.
 fn compile(sources: &[JavaSource], jars: &[PathBuf], settings: &Settings) -> Result<PathBuf, Error> {
-    let sources = [sources, &[PROTOCOL, super::gcs::SOURCE]].concat();
+    let sources = [sources, &[PROTOCOL, FAULTS, super::gcs::SOURCE]].concat();
     let texts = sources.iter().map(|(_, text)| text.to_string());
     let javac = tool("javac")?;
     let digest = cache::digest(texts.chain([classpath::identity(jars), jdk_identity(settings)?]));
