@@ -170,7 +170,7 @@ fn what_cannot_start_says_why() {
 
 #[test]
 fn a_version_is_never_markup() {
-    let refusal = maven::resolve(&["org.apache.hadoop:hadoop-client:1</version>".into()]).unwrap_err();
+    let refusal = maven::resolve(&["org.apache.hadoop:hadoop-client:1</version>"], &Settings::default()).unwrap_err();
     assert!(refusal.to_string().contains("cannot be a Maven artifact"), "{refusal}");
 }
 
