@@ -1,17 +1,14 @@
 package splitcheck;
 
 import java.io.Closeable;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileSplit;
-import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.util.ReflectionUtils;
@@ -21,7 +18,7 @@ import org.apache.hadoop.util.ReflectionUtils;
 enum Api {
   MAPRED {
     @Override
-    List<?> splits(Object format, JobConf conf) throws Exception {
+    List<?> splits(Object format, TaskConf conf) throws Exception {
       return Arrays.asList(
           given(mapred(format).getSplits(conf, conf.getNumMapTasks()), "getSplits"));
     }
@@ -86,13 +83,8 @@ enum Api {
 
   MAPREDUCE {
     @Override
-    List<?> splits(Object format, JobConf conf) throws Exception {
-      // Job.getInstance would copy the configuration, and hide what the format stores in it.
-      Constructor<Job> constructor = Job.class.getDeclaredConstructor(JobConf.class);
-      constructor.setAccessible(true);
-      Job job = constructor.newInstance(conf);
-      job.setJobID(TaskReporter.ATTEMPT.getJobID());
-      return given(((InputFormat<?, ?>) format).getSplits(job), "getSplits");
+    List<?> splits(Object format, TaskConf conf) throws Exception {
+      return given(((InputFormat<?, ?>) format).getSplits(conf.job()), "getSplits");
     }
 
     @Override
@@ -159,7 +151,7 @@ enum Api {
     return org.apache.hadoop.mapred.InputFormat.class.isAssignableFrom(format) ? MAPRED : MAPREDUCE;
   }
 
-  abstract List<?> splits(Object format, JobConf conf) throws Exception;
+  abstract List<?> splits(Object format, TaskConf conf) throws Exception;
 
   abstract long length(Object split) throws Exception;
 

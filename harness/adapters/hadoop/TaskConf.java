@@ -1,5 +1,6 @@
 package splitcheck;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Job;
 
 /**
  * A configuration that one task after another can have to itself. A copy for each would cost
@@ -26,6 +28,7 @@ final class TaskConf extends JobConf {
   private final int keys;
   private final ClassLoader loader;
   private final Map<String, Class<?>> classes = new HashMap<>();
+  private Job job;
   private TaskContexts contexts;
   private boolean watching;
 
@@ -109,6 +112,18 @@ final class TaskConf extends JobConf {
 
   private static Protocol.SetupError unsupported(Exception cause) {
     return new Protocol.SetupError("this Hadoop's Configuration is not supported: " + cause);
+  }
+
+  /** What the new API's getSplits is given. A new one for each size would look up the user. */
+  Job job() throws ReflectiveOperationException {
+    if (job == null) {
+      // Job.getInstance would copy the configuration, and hide what the format stores in it.
+      Constructor<Job> constructor = Job.class.getDeclaredConstructor(JobConf.class);
+      constructor.setAccessible(true);
+      job = constructor.newInstance(this);
+      job.setJobID(TaskReporter.ATTEMPT.getJobID());
+    }
+    return job;
   }
 
   TaskContexts contexts() {
