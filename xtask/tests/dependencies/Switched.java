@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.InputSplit;
@@ -67,6 +68,17 @@ public class Switched extends FileInputFormat<LongWritable, Text> {
       }
     }
     return splits;
+  }
+
+  /** Needs the file's index. */
+  public static class Indexed extends Switched {
+    @Override
+    public RecordReader<LongWritable, Text> createRecordReader(
+        InputSplit split, TaskAttemptContext context) throws IOException {
+      Path index = ((FileSplit) split).getPath().suffix(".index");
+      index.getFileSystem(context.getConfiguration()).open(index).close();
+      return super.createRecordReader(split, context);
+    }
   }
 
   /** Needs two settings and an open module. */

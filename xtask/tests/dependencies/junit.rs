@@ -75,3 +75,15 @@ fn a_large_witness_is_a_resource() {
     test.says(FAILS, &[("FAULT", "lossy")]);
     test.says(PASSES, &[]);
 }
+
+#[test]
+#[ignore = "needs a JDK and Maven"]
+fn the_test_has_the_side_files_that_it_needs_and_no_others() {
+    let folder = with_sample();
+    folder.write("sample.txt.index", "0");
+    folder.write("notes.txt", "private");
+    let test = Emitted::from_finding(folder, &reading("Switched.Indexed"));
+    assert!(!test.source.contains("notes.txt"), "{}", test.source);
+    test.says(FAILS, &[("FAULT", "lossy")]);
+    test.says(PASSES, &[]);
+}

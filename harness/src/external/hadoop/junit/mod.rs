@@ -77,7 +77,7 @@ impl Replayed {
             |(key, value): (&String, &String)| format!("    conf.set({}, {});", text(key), java::setting(key, value));
         let settings: Vec<_> = options.iter().chain(&reader.variant).map(set).collect();
         let name = test_name(snapshot);
-        let files = Files::of(&self.input, &name)?;
+        let files = Files::of(&self.input, &trials.side_files()?, &name)?;
 
         let conditions = [
             ("literal", is_listed),
@@ -147,11 +147,15 @@ struct Files {
 }
 
 impl Files {
-    fn of(input: &Input, test_name: &str) -> Result<Self, Error> {
+    fn of(input: &Input, side_files: &[File], test_name: &str) -> Result<Self, Error> {
         let mut files = Self::default();
         for file in &input.files {
             let write = files.write(file, test_name)?;
             files.statements.push(format!("    addInput({write});"));
+        }
+        for file in side_files {
+            let write = files.write(file, test_name)?;
+            files.statements.push(format!("    {write};"));
         }
         Ok(files)
     }

@@ -1,10 +1,10 @@
-//! Which of the user's settings and JVM flags a finding needs. The test gets those and no others,
+//! Which of the user's settings, side files and JVM flags a finding needs. The test gets those and no others,
 //! since it will be committed or mailed, and the rest may be private.
 
 use crate::external::jvm_flags;
 use crate::judge::{Judge, observe};
 use crate::{Anomaly, Error, Input, Overrides, Plan, Staged, Subject, interrupt};
-use splitcheck_corpora::options;
+use splitcheck_corpora::{File, options};
 use splitcheck_oracles::{Digest, Injection, Options};
 
 /// Opens the subject again with just these JVM flags, or gives `None` if it does not start so.
@@ -39,7 +39,15 @@ impl<'a> Trials<'a> {
         let (all, shared) = (&self.judge.input().options, options::shareable(&self.judge.input().options));
         let users = all.clone().into_iter().filter(|(key, _)| !shared.contains_key(key)).collect();
         let with_shared = |some: &[(String, String)]| shared.clone().into_iter().chain(some.to_vec()).collect();
-        Ok(with_shared(&fewest(users, |some| self.is_same(self.judge.subject(), with_shared(some)))?))
+        Ok(with_shared(&fewest(users, |some| self.is_same(self.judge.subject(), self.with(with_shared(some))))?))
+    }
+
+    /// The side files that matter.
+    pub fn side_files(&self) -> Result<Vec<File>, Error> {
+        let (subject, input) = (self.judge.subject(), self.judge.input());
+        fewest(input.side_files.clone(), |some| {
+            self.is_same(subject, Input { side_files: some.to_vec(), ..input.clone() })
+        })
     }
 
     /// The flags of the environment that matter to a read with these options.
@@ -47,14 +55,18 @@ impl<'a> Trials<'a> {
         fewest(jvm_flags::of_environment(), |flags| {
             let readers = reopen(flags).unwrap_or_default();
             let reader = readers.iter().find(|reader| reader.reader_name == self.judge.subject().reader_name);
-            reader.is_some_and(|reader| self.is_same(reader, options.clone()))
+            reader.is_some_and(|reader| self.is_same(reader, self.with(options.clone())))
         })
     }
 
-    fn is_same(&self, reader: &Subject, options: Options) -> bool {
+    fn with(&self, options: Options) -> Input {
+        Input { options, ..self.judge.input().clone() }
+    }
+
+    fn is_same(&self, reader: &Subject, input: Input) -> bool {
         // A class may keep a setting in a static field, and would then seem not to need it.
         reader.reader.restart();
-        let staged = Staged::new(Input { options, ..self.judge.input().clone() });
+        let staged = Staged::new(input);
         let judge = Judge::new(reader, &staged, self.rules);
         judge.and_then(|judge| Behaviour::of(&judge, self.plan, self.injection)).is_ok_and(|now| now == self.with_all)
     }
