@@ -53,9 +53,9 @@ impl Input {
         Self { format, files, side_files: Vec::new(), options: Options::new(), written: None, plans: Vec::new() }
     }
 
-    /// The same input with just its first file, which holds `content` instead.
+    /// The same input with just its first file, which holds `content` instead. What described the old content is dropped.
     pub fn with_content(&self, content: Content) -> Self {
-        Self { files: vec![File { name: self.files[0].name.clone(), content }], ..self.alone() }
+        Self { files: vec![File { name: self.files[0].name.clone(), content }], written: None, ..self.alone() }
     }
 
     /// The same input without its side files.

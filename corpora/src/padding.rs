@@ -67,5 +67,5 @@ pub fn with_copies(input: &Input, before: u64, after: u64) -> io::Result<Option<
 }
 
 fn holding(input: &Input, bytes: Vec<u8>) -> Input {
-    Input { written: None, plans: Vec::new(), ..input.with_content(Content::Memory(bytes.into())) }
+    Input { plans: Vec::new(), ..input.with_content(Content::Memory(bytes.into())) }
 }
