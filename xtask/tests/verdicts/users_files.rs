@@ -80,13 +80,13 @@ fn a_class_sees_names_indexes_and_folders() {
     let folder = with_an_index();
     folder.write("events_20240101.log", lines(20, 8));
     compile(
-        &[&fixture("Samples.java")],
+        &[&fixture("Layouts.java")],
         &jars(&["org.apache.hadoop:hadoop-client-api:3.5.0"]),
         &folder.path("classes"),
     );
     let check = |flags: &str| folder.check("hadoop:3.5.0", &format!("--classpath classes --input-format {flags}"));
-    check("Samples.Indexed --file data").finds("lost");
-    check("Samples.Dated --file events_20240101.log").exits(0);
-    check("Samples.Table --output-format Samples.TableOutput").exits(0).counts(&[("checked", 3)]);
+    check("Layouts.Indexed --file data").finds("lost");
+    check("Layouts.Dated --file events_20240101.log").exits(0);
+    check("Layouts.Table --output-format Layouts.TableOutput").exits(0).counts(&[("checked", 3)]);
     check(&format!("org.apache.hadoop.mapred.lib.CombineTextInputFormat --file {}", fixture("lines.txt.bgz"))).exits(0);
 }
