@@ -47,7 +47,10 @@ fn cuts_and_minimum(runner: &Runner, decoded: &Decoded) -> Result<(Cuts, u64), E
         Cuts::Anywhere if is_small || declaration.min_split_size.is_some() => (Cuts::Anywhere, 1),
         Cuts::Anywhere => (Cuts::Anywhere, minimum_in_large_file(runner)?),
         Cuts::OwnSplits => (Cuts::OwnSplits, 1),
-        Cuts::Never if !splitter.is_splittable(input)? => (Cuts::Never, 1),
+        // A larger file has the same features. To ask about it may have an engine scan it all for a schema.
+        Cuts::Never if declaration.has_unsplittable_feature(input)? || !splitter.is_splittable(input)? => {
+            (Cuts::Never, 1)
+        }
         Cuts::Never if !is_small && first_to_cut(runner)?.is_some() => (Cuts::OwnSplits, 1),
         Cuts::Never => in_larger_files(runner)?,
     })

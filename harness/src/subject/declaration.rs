@@ -24,6 +24,8 @@ pub struct Declaration {
     pub lacks: Vec<Feature>,
     /// It may refuse an input with one of these, beside those that any reader may refuse.
     pub refuses: Vec<Feature>,
+    /// It may not refuse an input for one of these, though other readers may.
+    pub handles: Vec<Feature>,
     /// Sets of its own options, by name. It is checked under each, as well as with none.
     pub variants: BTreeMap<String, Options>,
 
@@ -151,13 +153,18 @@ impl Declaration {
     }
 
     pub(crate) fn may_refuse(&self, input: &Input) -> Result<bool, Error> {
-        let is_refusable = |feature: &Feature| feature.is_refusable_in(input.format) || self.refuses.contains(feature);
+        let by_any = |feature: &Feature| feature.is_refusable_in(input.format) && !self.handles.contains(feature);
+        let is_refusable = |feature: &Feature| by_any(feature) || self.refuses.contains(feature);
         Ok(input.features()?.iter().any(is_refusable))
     }
 
     /// Whether it says that it leaves this input whole.
     pub(crate) fn leaves_whole(&self, input: &Input) -> Result<bool, Error> {
-        Ok(self.cuts == Some(Cuts::Never) || has_any(input, &self.unsplittable)?)
+        Ok(self.cuts == Some(Cuts::Never) || self.has_unsplittable_feature(input)?)
+    }
+
+    pub(crate) fn has_unsplittable_feature(&self, input: &Input) -> Result<bool, Error> {
+        has_any(input, &self.unsplittable)
     }
 
     /// The value of its size setting that cuts `length` bytes into splits of `size`, or of its minimum.

@@ -34,6 +34,12 @@ fn a_fault_of_a_stock_class_is_confirmed_by_a_real_job() {
 
 #[test]
 #[ignore = "needs a JDK and Maven"]
+fn a_stock_class_may_not_refuse_compressed_records() {
+    Folder::new().check("hadoop:3.3.4", "--corpus fixed/compressed").finds("error");
+}
+
+#[test]
+#[ignore = "needs a JDK and Maven"]
 fn a_finding_stands_where_a_job_may_not_run() {
     let flags = "--classpath classes --input-format acme.Tasks.PerBlock --file lines.txt";
     let notify = "-D mapreduce.job.end-notification.url=file:///ended";

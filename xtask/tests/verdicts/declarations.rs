@@ -120,3 +120,10 @@ fn a_number_of_lines_is_never_too_short_for_a_record() {
     let folder = Folder::with("wide.txt", lines(30, 100));
     folder.check(&declaring(declaration, "sound rejects-short reports-pieces"), "--file wide.txt").finds("error");
 }
+
+#[test]
+fn a_reader_may_not_refuse_what_it_says_that_it_handles() {
+    let (folder, subject) = (Folder::with("latin.txt", b"caf\xe9\r\nb\r\n"), ranges("throws-on-crlf"));
+    folder.check(&subject, "--file latin.txt").proves_nothing();
+    folder.check(&subject, "--file latin.txt --declare handles=[invalid-utf8]").finds("error");
+}

@@ -4,7 +4,7 @@ use super::InputFormat;
 use super::install::Installation;
 use super::readers::Readers;
 use crate::subject::Reach;
-use crate::{Declaration, Dialect, Input, Projection, Settings, SizeUnit, Subject};
+use crate::{Declaration, Dialect, Feature, Input, Projection, Settings, SizeUnit, Subject};
 use splitcheck_corpora::formats::{avro, sequencefile, writable};
 use splitcheck_corpora::{File, Format, options};
 use std::path::PathBuf;
@@ -192,6 +192,7 @@ impl Pair {
             let decoded = self.records == Records::Decoded;
             let simple_name = class.rsplit('.').next().unwrap_or(class);
             let declaration = Declaration {
+                handles: vec![Feature::Gzip, Feature::Bzip2],
                 dialect: (!decoded).then_some(Dialect { projection: self.projection, ..Dialect::HADOOP }),
                 unordered: !self.ordered,
                 size_setting: Some(self.size_settings[api].into()),
