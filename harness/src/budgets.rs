@@ -3,15 +3,33 @@
 //! Work is sized by counts, never by a clock, so that a run is the same on every machine. Changing
 //! an entry that shapes the default sweep needs a new `sweep::REVISION`.
 
-use crate::subject::Pace;
+// Entries that are read together share one comment.
+#![allow(missing_docs)]
+
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 const KIB: u64 = 1024;
 const MIB: u64 = 1024 * KIB;
 const MILLISECOND: u64 = 1_000_000;
 
+/// What one read costs, which sets how much the default sweep does. It is declared, not
+/// measured, so that a run is the same on every machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pace {
+    /// Under a microsecond.
+    InProcess,
+    /// Tens of microseconds, as in a long-lived child.
+    Adapter,
+    /// Milliseconds, as in a query engine.
+    Engine,
+    /// A process or a job for each read.
+    Process,
+}
+
 /// What depends on the cost of a subject's reads. Costs are estimates, in nanoseconds.
-pub(crate) struct PaceBudget {
+pub struct PaceBudget {
     /// The cost of a read of a tiny input.
     pub read_cost: u64,
     /// The cost of each further KiB.
@@ -86,7 +104,7 @@ const PROCESS: PaceBudget = PaceBudget {
 };
 
 impl Pace {
-    pub(crate) fn budget(self) -> &'static PaceBudget {
+    pub fn budget(self) -> &'static PaceBudget {
         match self {
             Self::InProcess => &IN_PROCESS,
             Self::Adapter => &ADAPTER,
@@ -100,214 +118,214 @@ impl Pace {
 
 /// A reader that fails unsplit on this share of a corpus's cases was given the wrong corpus. A parser
 /// of another format still gets through a few, such as those of blank lines or bare numbers.
-pub(crate) const WRONG_CORPUS_SHARE: f64 = 0.8;
+pub const WRONG_CORPUS_SHARE: f64 = 0.8;
 /// A pass needs most cases checked, and half of the inputs. With this share of the cases it can do without
 /// the second: one case may hold hundreds of inputs so short that a sound filter drops them all.
-pub(crate) const AMPLE_CASE_SHARE: f64 = 2.0 / 3.0;
+pub const AMPLE_CASE_SHARE: f64 = 2.0 / 3.0;
 /// An accepted unstable finding covers this many times the share of plans that it spoiled then...
-pub(crate) const UNSTABLE_GROWTH: f64 = 3.0;
+pub const UNSTABLE_GROWTH: f64 = 3.0;
 /// ...and this share more, since one unlucky read spoils every plan that shares its range.
-pub(crate) const UNSTABLE_SLACK: f64 = 0.02;
+pub const UNSTABLE_SLACK: f64 = 0.02;
 
 // ---- Running plans ----
 
 /// The bytes that one batch of reads covers, so that workers share a large file.
-pub(crate) const BATCH_BYTES: u64 = 4 * MIB;
+pub const BATCH_BYTES: u64 = 4 * MIB;
 /// One plan's splits are all held at once.
-pub(crate) const MAX_SPLITS: u64 = 1 << 20;
+pub const MAX_SPLITS: u64 = 1 << 20;
 /// A read may return this many records, or bytes, for each byte of its input before it counts as endless...
-pub(crate) const OUTPUT_PER_BYTE: u64 = 64;
+pub const OUTPUT_PER_BYTE: u64 = 64;
 /// ...and these besides, for a reader that annotates tiny inputs...
-pub(crate) const SPARE_OUTPUT_RECORDS: u64 = 100_000;
-pub(crate) const SPARE_OUTPUT_BYTES: u64 = 64 * MIB;
+pub const SPARE_OUTPUT_RECORDS: u64 = 100_000;
+pub const SPARE_OUTPUT_BYTES: u64 = 64 * MIB;
 /// ...or this many times what the unsplit read returned, which leaves room for duplicates to show as such.
-pub(crate) const OUTPUT_PER_UNSPLIT: u64 = 4;
+pub const OUTPUT_PER_UNSPLIT: u64 = 4;
 /// Nothing says what the unsplit read may return, so it gets this many times as much for each byte.
-pub(crate) const UNSPLIT_OUTPUT_FACTOR: u64 = 16;
+pub const UNSPLIT_OUTPUT_FACTOR: u64 = 16;
 /// How much a file of unknown format is taken to expand, since it may be compressed.
-pub(crate) const UNKNOWN_EXPANSION: u64 = 16;
+pub const UNKNOWN_EXPANSION: u64 = 16;
 /// How much a compressed file is taken to expand, before it has been decoded.
-pub(crate) const GUESSED_EXPANSION: u64 = 64;
+pub const GUESSED_EXPANSION: u64 = 64;
 /// A reader that takes this much of a sparse file has strayed into a hole of gigabytes.
-pub(crate) const MAX_SPARSE_BYTES: u64 = 16 * MIB;
+pub const MAX_SPARSE_BYTES: u64 = 16 * MIB;
 /// A reader that asks this often for bytes past the end is in an endless loop.
-pub(crate) const MAX_READS_AT_END: u32 = 1_000_000;
+pub const MAX_READS_AT_END: u32 = 1_000_000;
 /// A reader that names its file in records does so in the first split of this size.
-pub(crate) const PORTABILITY_BYTES: u64 = MIB;
+pub const PORTABILITY_BYTES: u64 = MIB;
 
 // ---- Timeouts, which only ever decide that a read hangs ----
 
 /// A reader that filters may pass over a whole file in silence, at no less than this speed.
-pub(crate) const SLOWEST_BYTES_PER_SECOND: u64 = 2 * MIB;
+pub const SLOWEST_BYTES_PER_SECOND: u64 = 2 * MIB;
 /// A job may return nothing until its last piece is read, and schedule each piece this slowly.
-pub(crate) const SLOWEST_PIECE: Duration = Duration::from_millis(20);
+pub const SLOWEST_PIECE: Duration = Duration::from_millis(20);
 /// A read that is late may only have been starved, so its second try gets this many times as long.
-pub(crate) const RETRY_FACTOR: u32 = 3;
+pub const RETRY_FACTOR: u32 = 3;
 /// Starting loads a runtime and an engine, which takes this many times a read's limit, and at least `MIN_START`.
-pub(crate) const START_FACTOR: u32 = 20;
-pub(crate) const MIN_START: Duration = Duration::from_secs(10);
+pub const START_FACTOR: u32 = 20;
+pub const MIN_START: Duration = Duration::from_secs(10);
 /// Once a subject is known to hang, it gets this many times its longest harmless silence, and at least `MIN_TIMEOUT`.
-pub(crate) const KNOWN_HANG_FACTOR: u32 = 4;
-pub(crate) const MIN_TIMEOUT: Duration = Duration::from_millis(250);
+pub const KNOWN_HANG_FACTOR: u32 = 4;
+pub const MIN_TIMEOUT: Duration = Duration::from_millis(250);
 /// On a larger input a sound splitter may run out of time, if it scans on from each of many cuts.
-pub(crate) const QUICK_TO_SPLIT_BYTES: u64 = 16 * KIB;
+pub const QUICK_TO_SPLIT_BYTES: u64 = 16 * KIB;
 
 // ---- Fair cuts ----
 
 /// Up to this length a splitter is simply asked for splits of one byte.
-pub(crate) const PROBE_EVERY_BYTE: u64 = 2 * KIB;
+pub const PROBE_EVERY_BYTE: u64 = 2 * KIB;
 /// A larger file's first bytes are asked about in the same way, to learn cheaply that there is no minimum.
-pub(crate) const PROBE_PREFIX_BYTES: u64 = 64;
+pub const PROBE_PREFIX_BYTES: u64 = 64;
 /// A question about a minimum makes at most this many splits.
-pub(crate) const PROBE_SPLITS: u64 = 4096;
+pub const PROBE_SPLITS: u64 = 4096;
 /// Sizes that cut at a landmark are asked about too, since a splitter may steer round those alone.
-pub(crate) const PROBE_LANDMARK_SIZES: usize = 32;
+pub const PROBE_LANDMARK_SIZES: usize = 32;
 /// A size that counts something other than bytes is searched for in steps of this factor.
-pub(crate) const PROBE_STEP: u64 = 256;
+pub const PROBE_STEP: u64 = 256;
 /// The minimums that a splitter which leaves a file whole is tried for: that of a SequenceFile, and two HDFS blocks.
-pub(crate) const USUAL_MINIMUMS: [u64; 2] = [128 * KIB, 256 * MIB];
+pub const USUAL_MINIMUMS: [u64; 2] = [128 * KIB, 256 * MIB];
 /// A range of this length stands for one of any larger minimum, which would cost too much to read.
-pub(crate) const MAX_REAL_RANGE: u64 = MIB;
+pub const MAX_REAL_RANGE: u64 = MIB;
 /// Padding comes in multiples of this, so that the input keeps its place against any usual buffer.
-pub(crate) const PADDING_STEP: u64 = 64 * KIB;
+pub const PADDING_STEP: u64 = 64 * KIB;
 /// Hadoop joins a last split to the one before if it is shorter than the size divided by this.
-pub(crate) const SLOP_DIVISOR: u64 = 10;
+pub const SLOP_DIVISOR: u64 = 10;
 
 // ---- Windows and landmarks ----
 
 /// An input that decodes to more than this is cut inside windows, not read from end to end for each cut.
-pub(crate) const WHOLE_PLAN_BYTES: u64 = 256 * KIB;
-/// A window reaches this far to each side of a cut, which is past a 64 KiB buffer.
-pub(crate) const WINDOW_REACH: u64 = 70 * KIB;
+pub const WHOLE_PLAN_BYTES: u64 = 256 * KIB;
+/// A window extends this far to each side of a cut, which is past a 64 KiB buffer.
+pub const WINDOW_RADIUS: u64 = 70 * KIB;
 /// A window never starts this close to the file's start, where its edge would itself be a cut in the header.
-pub(crate) const HEADER_BYTES: u64 = 16;
+pub const HEADER_BYTES: u64 = 16;
 /// Past this many, landmarks are kept in ever rarer runs of `LANDMARK_RUN` neighbours, to bound memory.
-pub(crate) const MAX_LANDMARKS: usize = 1 << 17;
-pub(crate) const LANDMARK_RUN: u64 = 64;
+pub const MAX_LANDMARKS: usize = 1 << 17;
+pub const LANDMARK_RUN: u64 = 64;
 /// Where landmarks were thinned, those this close to a failing cut are decoded again.
-pub(crate) const LANDMARK_REACH: u64 = 256;
+pub const LANDMARK_RADIUS: u64 = 256;
 /// The search for edges through a subject's own splits goes no further, since each question reads up to its cut.
-pub(crate) const MAX_FIRST_SPLIT: u64 = 8 * MIB;
+pub const MAX_FIRST_SPLIT: u64 = 8 * MIB;
 
 // ---- Sweeps ----
 
 /// Every range of this length takes half a million reads.
-pub(crate) const MAX_EVERY_RANGE_BYTES: u64 = KIB;
+pub const MAX_EVERY_RANGE_BYTES: u64 = KIB;
 /// Every size of this length takes fifteen million.
-pub(crate) const MAX_EVERY_SIZE_BYTES: u64 = MIB;
+pub const MAX_EVERY_SIZE_BYTES: u64 = MIB;
 /// A named sweep leaves out generated inputs that decode to more than this, which are there for their buffers.
-pub(crate) const MAX_NAMED_SWEEP_BYTES: u64 = 32 * KIB;
+pub const MAX_NAMED_SWEEP_BYTES: u64 = 32 * KIB;
 /// Past this, the default sweep reads a file from end to end only once.
-pub(crate) const LARGE_BYTES: u64 = 16 * MIB;
+pub const LARGE_BYTES: u64 = 16 * MIB;
 /// A user's file is worth this many generated cases.
-pub(crate) const USER_FILE_SCALE: u64 = 16;
+pub const USER_FILE_SCALE: u64 = 16;
 /// `--sweep landmarks` may do this many times the default sweep's work.
-pub(crate) const NAMED_SWEEP_SCALE: u64 = 16;
+pub const NAMED_SWEEP_SCALE: u64 = 16;
 /// What decompressing adds to the cost of a read, and of each KiB.
-pub(crate) const DECODE_READ_COST: u64 = 150_000;
-pub(crate) const DECODE_KILOBYTE_COST: u64 = 30_000;
+pub const DECODE_READ_COST: u64 = 150_000;
+pub const DECODE_KILOBYTE_COST: u64 = 30_000;
 /// A read is dear if it costs this many tiny reads, and at least `DEAR_READ_COST`. It then gets only `MIN_DEAR_READS`.
-pub(crate) const DEAR_READ_FACTOR: u64 = 20;
-pub(crate) const DEAR_READ_COST: u64 = MILLISECOND;
-pub(crate) const MIN_DEAR_READS: u64 = 16;
+pub const DEAR_READ_FACTOR: u64 = 20;
+pub const DEAR_READ_COST: u64 = MILLISECOND;
+pub const MIN_DEAR_READS: u64 = 16;
 /// The reads that the plans round one cut take.
-pub(crate) const READS_PER_CUT: u64 = 5;
+pub const READS_PER_CUT: u64 = 5;
 /// The cuts that an input gets however dear its reads: both ends of one landmark, and its inside.
-pub(crate) const MIN_CUTS: u64 = 3;
+pub const MIN_CUTS: u64 = 3;
 /// Beside hand-made ranges, sizes get the reads divided by these: they mostly test the splitter, if there is one.
-pub(crate) const SIZES_DIVISOR_WITH_SPLITTER: u64 = 2;
-pub(crate) const SIZES_DIVISOR_WITHOUT_SPLITTER: u64 = 8;
+pub const SIZES_DIVISOR_WITH_SPLITTER: u64 = 2;
+pub const SIZES_DIVISOR_WITHOUT_SPLITTER: u64 = 8;
 /// The reads spent on sizes where the splitter leaves the input whole, to see that it always does.
-pub(crate) const UNSPLITTABLE_READS: u64 = 16;
+pub const UNSPLITTABLE_READS: u64 = 16;
 /// A file whose whole read costs this many reads starts at eight splits, so that workers share it.
-pub(crate) const DEAR_PASS_READS: u64 = 64;
+pub const DEAR_PASS_READS: u64 = 64;
 /// A job is not asked for more pieces than this unless the user names the size: an engine schedules each as a task.
-pub(crate) const MAX_JOB_PIECES: u64 = 256;
+pub const MAX_JOB_PIECES: u64 = 256;
 /// A finding is not run as a real job of more tasks than this, each of which holds a copy of the configuration.
-pub(crate) const MAX_CONFIRMING_TASKS: u64 = 1024;
+pub const MAX_CONFIRMING_TASKS: u64 = 1024;
 /// A job's pieces cost one read for this many.
-pub(crate) const PIECES_PER_READ: u64 = 64;
+pub const PIECES_PER_READ: u64 = 64;
 /// How many landmarks are placed across the edge of each buffer that a reader declares.
-pub(crate) const LANDMARKS_PER_BUFFER: usize = 2;
+pub const LANDMARKS_PER_BUFFER: usize = 2;
 /// Dynamic splits are asked for after every record, so only in inputs this small...
-pub(crate) const MAX_HANDOVER_BYTES: u64 = 4 * KIB;
+pub const MAX_HANDOVER_BYTES: u64 = 4 * KIB;
 /// ...and at every position only where records times bytes is at most this.
-pub(crate) const MAX_EVERY_HANDOVER: u64 = 1 << 15;
+pub const MAX_EVERY_HANDOVER: u64 = 1 << 15;
 /// Plans that passed are run again under other conditions: the reads divided by this, and at most `MAX_RERUNS`.
-pub(crate) const RERUN_DIVISOR: u64 = 12;
-pub(crate) const MAX_RERUNS: u64 = 200;
+pub const RERUN_DIVISOR: u64 = 12;
+pub const MAX_RERUNS: u64 = 200;
 /// Where there are no single cuts, about this many sizes are run again.
-pub(crate) const RERUN_SIZES: usize = 8;
+pub const RERUN_SIZES: usize = 8;
 /// This many of those are also run backwards, which is enough to meet a reader that keeps its place.
-pub(crate) const BACKWARD_PLANS: usize = 4;
+pub const BACKWARD_PLANS: usize = 4;
 /// For inputs of up to each size: the short reads and the buffer sizes to inject. Larger inputs get larger
 /// ones, since each costs a call. They are primes or tiny, to fall anywhere in a record.
-pub(crate) const INJECTIONS: [(u64, &[u32], &[u32]); 3] =
+pub const INJECTIONS: [(u64, &[u32], &[u32]); 3] =
     [(4 * KIB, &[1, 3], &[4]), (256 * KIB, &[61], &[509]), (LARGE_BYTES, &[4093], &[])];
 /// Of a user's files, this many are kept in memory until the end, to be read in a fresh process.
-pub(crate) const ISOLATED_FILES: u64 = 8;
+pub const ISOLATED_FILES: u64 = 8;
 /// The hole that shows whether a reader seeks: over `MAX_SPARSE_BYTES`, yet harmless to load whole.
-pub(crate) const TRIAL_HOLE: u64 = 32 * MIB;
+pub const TRIAL_HOLE: u64 = 32 * MIB;
 /// How many cuts near the landmarks of a sparse file's far island are tried.
-pub(crate) const FAR_CUTS: usize = 6;
+pub const FAR_CUTS: usize = 6;
 
 // ---- Explaining and shrinking ----
 
 /// How many failing split sizes of one input are traced to their cuts by further reads.
-pub(crate) const MAX_TRACED: usize = 8;
+pub const MAX_TRACED: usize = 8;
 /// The memory for the records of a failing plan, and as much again for those expected. Past it, only the
 /// records that differ are kept.
-pub(crate) const KEPT_BYTES: u64 = 36 * MIB;
+pub const KEPT_BYTES: u64 = 36 * MIB;
 /// Those are found by sorting all records into this many buckets by their hash.
-pub(crate) const BUCKETS: usize = 1 << 16;
+pub const BUCKETS: usize = 1 << 16;
 /// How often a failure is run to tell a fault from luck, and how often one that is known to come and go.
-pub(crate) const CONFIRMING_RUNS: usize = 3;
-pub(crate) const UNSTABLE_RUNS: usize = 12;
+pub const CONFIRMING_RUNS: usize = 3;
+pub const UNSTABLE_RUNS: usize = 12;
 /// A failure in an input that decodes to more than this is run once, and drawn from its window.
-pub(crate) const CHEAP_TO_REPEAT_BYTES: u64 = MIB;
+pub const CHEAP_TO_REPEAT_BYTES: u64 = MIB;
 /// Records of an input with more bytes or records than these are not placed in the file, which takes another pass.
-pub(crate) const MAX_LOCATED_BYTES: u64 = 16 * MIB;
-pub(crate) const MAX_LOCATED_RECORDS: u64 = 1 << 20;
-/// The search for a split size that reaches a cut tries this many, of at most `PROBE_SPLITS` splits each...
-pub(crate) const REACHING_SIZES: usize = 24;
+pub const MAX_LOCATED_BYTES: u64 = 16 * MIB;
+pub const MAX_LOCATED_RECORDS: u64 = 1 << 20;
+/// The search for a split size that makes a given cut tries this many, of at most `PROBE_SPLITS` splits each...
+pub const SIZES_TRIED_FOR_CUT: usize = 24;
 /// ...of which this many may cost a timeout or a pass over a large file.
-pub(crate) const DEAR_REACHING_SIZES: usize = 2;
+pub const DEAR_SIZES_TRIED_FOR_CUT: usize = 2;
 /// While shrinking, inputs up to this length are simply swept in full.
-pub(crate) const SHRINK_TINY_BYTES: u64 = 10;
+pub const SHRINK_TINY_BYTES: u64 = 10;
 /// How many sizes that cut at a landmark are tried on each smaller input.
-pub(crate) const SHRINK_SIZES: usize = 8;
+pub const SHRINK_SIZES: usize = 8;
 /// A size is tried on a smaller input if it makes no more splits than this, or than the failing size did.
-pub(crate) const SHRINK_SPLITS: u64 = 64;
+pub const SHRINK_SPLITS: u64 = 64;
 /// Cuts near this many landmarks are looked at for one that lies as the failing cut did.
-pub(crate) const SHRINK_SPOTS: usize = 4096;
+pub const SHRINK_SPOTS: usize = 4096;
 /// Beside a read of a tiny input, this many bytes or records cost about as much again, up to `SHRINK_MAX_WEIGHT`
 /// times, since a read of a large input spans only a window.
-pub(crate) const SHRINK_WEIGHT_BYTES: u64 = 8 * KIB;
-pub(crate) const SHRINK_WEIGHT_RECORDS: u64 = 64;
-pub(crate) const SHRINK_MAX_WEIGHT: u64 = 128;
+pub const SHRINK_WEIGHT_BYTES: u64 = 8 * KIB;
+pub const SHRINK_WEIGHT_RECORDS: u64 = 64;
+pub const SHRINK_MAX_WEIGHT: u64 = 128;
 /// A hang or a crash costs a new process, which is worth this many reads and a quarter of those left.
-pub(crate) const SHRINK_RESTART_READS: i64 = 1000;
+pub const SHRINK_RESTART_READS: i64 = 1000;
 /// A draft of more units first leaps to keeping only so many at each edge of its blocks. Several numbers
 /// are tried, since alignments change.
-pub(crate) const SHRINK_LEAP_UNITS: usize = 4096;
-pub(crate) const SHRINK_LEAPS: [usize; 4] = [8, 9, 10, 64];
+pub const SHRINK_LEAP_UNITS: usize = 4096;
+pub const SHRINK_LEAPS: [usize; 4] = [8, 9, 10, 64];
 /// A fault that needs a size survives no removal. Above this length, so many misses in a row show that.
-pub(crate) const SHRINK_THOROUGH_BYTES: u64 = 512;
-pub(crate) const SHRINK_MISSES: usize = 24;
+pub const SHRINK_THOROUGH_BYTES: u64 = 512;
+pub const SHRINK_MISSES: usize = 24;
 
 // ---- Side files, which are copied each time that an input is staged ----
 
-pub(crate) const MAX_SIDE_FILES: usize = 256;
-pub(crate) const MAX_INDEX_BYTES: u64 = 1024 * MIB;
-pub(crate) const MAX_NEIGHBOUR_BYTES: u64 = 16 * MIB;
+pub const MAX_SIDE_FILES: usize = 256;
+pub const MAX_INDEX_BYTES: u64 = 1024 * MIB;
+pub const MAX_NEIGHBOUR_BYTES: u64 = 16 * MIB;
 /// In a folder with more entries, a file's neighbours are mostly other data.
-pub(crate) const SMALL_FOLDER_ENTRIES: usize = 32;
+pub const SMALL_FOLDER_ENTRIES: usize = 32;
 
 // ---- The gate ----
 
 /// A snapshot keeps the input on which its finding was first seen, unless that is generated and larger than this.
-pub(crate) const MAX_FIRST_WITNESS_BYTES: u64 = 16 * KIB;
+pub const MAX_FIRST_WITNESS_BYTES: u64 = 16 * KIB;
 /// Beside the default run, a snapshot pins this many rows at other seeds or sweeps. A campaign may have millions.
-pub(crate) const MAX_OTHER_PINNED_ROWS: usize = 64;
+pub const MAX_OTHER_PINNED_ROWS: usize = 64;
 /// A witness that is padded to a split size is held in memory.
-pub(crate) const MAX_PADDED_BYTES: u64 = 4096 * MIB;
+pub const MAX_PADDED_BYTES: u64 = 4096 * MIB;

@@ -1,8 +1,11 @@
 //! The library's front door: one assertion in a test.
 
-use crate::run::Run;
-use crate::{Error, Overrides, Range, ReadError, Request, Sink, Source, Subject, Sweep, Target};
-use splitcheck_oracles::{Outcome, Results};
+use crate::run::{Run, Target};
+use crate::error::{Error, ReadError};
+use crate::judge::Overrides;
+use splitcheck_oracles::{Range, Outcome, Results};
+use crate::sweep::{Request, Sweep};
+use crate::subject::{Sink, Source, Subject};
 use splitcheck_reports::text::{self, Style};
 use std::fmt;
 use std::path::PathBuf;
@@ -28,60 +31,63 @@ pub fn assert_exactly_once(
 /// Check::new(subject).corpus("bzip2/tiny-blocks").seeds(0..3).assert_exactly_once();
 /// ```
 #[derive(Clone)]
-pub struct Check(Target);
+pub struct Check {
+    subject: Subject,
+    request: Request,
+}
 
 impl Check {
     /// A check of `subject` on its default corpora, at the default seed.
     pub fn new(subject: Subject) -> Self {
-        Self(Target { readers: vec![subject], request: Request::default(), arguments: String::new() })
+        Self { subject, request: Request::default() }
     }
 
     /// Reads `CORPUS[/CASE][@SEED]`. Repeat it for more.
     pub fn corpus(mut self, selector: impl Into<String>) -> Self {
-        self.0.request.corpora.push(selector.into());
+        self.request.corpora.push(selector.into());
         self
     }
 
     /// Reads a file of your own, or each file in a folder. Repeat it for more.
     pub fn file(mut self, path: impl Into<PathBuf>) -> Self {
-        self.0.request.files.push(path.into());
+        self.request.files.push(path.into());
         self
     }
 
     /// Generates each case at each of these seeds.
     pub fn seeds(mut self, seeds: std::ops::Range<u64>) -> Self {
-        self.0.request.seeds = seeds;
+        self.request.seeds = seeds;
         self
     }
 
     /// Runs exactly this sweep.
     pub fn sweep(mut self, sweep: Sweep) -> Self {
-        self.0.request.sweep = sweep;
+        self.request.sweep = sweep;
         self
     }
 
     /// Cuts at exactly this split size. Repeat it for more.
     pub fn split_size(mut self, size: u64) -> Self {
-        self.0.request.sizes.push(size.max(1));
+        self.request.sizes.push(size.max(1));
         self
     }
 
     /// Adds an option to every input.
     pub fn option(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
-        self.0.request.defines.insert(key.into(), value.into());
+        self.request.defines.insert(key.into(), value.into());
         self
     }
 
     /// Changes the rules of judgement.
     pub fn overrides(mut self, overrides: Overrides) -> Self {
-        self.0.request.overrides = overrides;
+        self.request.overrides = overrides;
         self
     }
 
     /// Runs it. A fault in the subject is part of the report; an error means that there is none.
     pub fn run(&self) -> Result<Report, Error> {
-        let readers = self.0.readers[0].clone().declared(&Default::default())?;
-        Run::default().check(&[Target { readers, ..self.0.clone() }]).map(Report)
+        let target = Target::new(vec![self.subject.clone()], &Default::default(), self.request.clone())?;
+        Run::default().check(&[target]).map(Report)
     }
 
     /// Runs it.

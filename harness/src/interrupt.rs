@@ -2,7 +2,7 @@
 //! and remove temporary files, and what was checked so far can still be reported. Work that never
 //! looks at the request is ended by the command line a moment later, which `leftovers` makes safe.
 
-use crate::Error;
+use crate::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);

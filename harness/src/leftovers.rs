@@ -6,13 +6,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError, RwLock};
 use tempfile::TempDir;
+use crate::error::Error;
 
 /// Removing a folder fails if another thread adds a file to it meanwhile, so it is tried again.
 const REMOVAL_TRIES: usize = 5;
@@ -22,12 +22,13 @@ static LISTED: Mutex<BTreeMap<u64, Leftover>> = Mutex::new(BTreeMap::new());
 /// [`remove_all`] takes it and never gives it back.
 static OPEN: RwLock<()> = RwLock::new(());
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Leftover {
-    /// The id of a child, which is also that of its group. These sort first, so that no child
-    /// still writes to a folder while it is removed.
-    Group(u32),
+/// Something to clean up.
+pub enum Leftover {
+    /// The id of something that runs, and the function that ends it.
+    Running(u32, fn(u32)),
+    /// A folder, with all that it holds.
     Folder(PathBuf),
+    /// A file.
     File(PathBuf),
 }
 
@@ -40,19 +41,13 @@ pub struct Listed<T> {
 
 struct Entry(u64);
 
-fn listed<T>(make: impl FnOnce() -> io::Result<T>, leftover: impl FnOnce(&T) -> Leftover) -> io::Result<Listed<T>> {
+/// Makes something, and keeps it on the list for as long as the result lives.
+pub fn listed<T>(make: impl FnOnce() -> io::Result<T>, leftover: impl FnOnce(&T) -> Leftover) -> io::Result<Listed<T>> {
     static NEXT_ID: AtomicU64 = AtomicU64::new(0);
     let _open = OPEN.read();
     let (value, id) = (make()?, NEXT_ID.fetch_add(1, Ordering::Relaxed));
     LISTED.lock().unwrap_or_else(PoisonError::into_inner).insert(id, leftover(&value));
     Ok(Listed { value, _entry: Entry(id) })
-}
-
-/// Starts a child in a process group of its own, so that all that it starts can be ended with it.
-pub(crate) fn spawn(command: &mut Command) -> io::Result<Listed<Child>> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    listed(|| command.spawn(), |child| Leftover::Group(child.id()))
 }
 
 /// A new folder in the system's temporary one.
@@ -88,35 +83,30 @@ pub fn write_whole(
     .map_err(|failed| failed.error)
 }
 
+/// Replaces the file at `path` in one step, making its folder if need be.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
+        .and_then(|()| write_whole(path, IfExists::Replace, |mut file, _| file.write_all(bytes)))
+        .map_err(Error::at(path))
+}
+
 /// Ends every child and removes every temporary file. The caller must then exit: from here on, a
 /// thread that makes or drops one waits for ever, and so cannot report a killed child as a crash.
 pub fn remove_all() {
     std::mem::forget(OPEN.write());
     let listed = std::mem::take(&mut *LISTED.lock().unwrap_or_else(PoisonError::into_inner));
     let mut leftovers: Vec<_> = listed.into_values().collect();
-    leftovers.sort();
+    // No child may still write to a folder while it is removed.
+    leftovers.sort_by_key(|leftover| !matches!(leftover, Leftover::Running(..)));
     // Nothing more can be done about any of these that fails.
     for leftover in leftovers {
         match leftover {
-            Leftover::Group(id) => end_group(id),
+            Leftover::Running(id, end) => end(id),
             Leftover::Folder(path) => _ = (0..REMOVAL_TRIES).any(|_| fs::remove_dir_all(&path).is_ok()),
             Leftover::File(path) => _ = fs::remove_file(path),
         }
     }
 }
-
-#[cfg(unix)]
-fn end_group(id: u32) {
-    use nix::sys::signal::{SIGKILL, killpg};
-    let leader = nix::unistd::Pid::from_raw(id as i32);
-    if killpg(leader, SIGKILL).is_ok() {
-        let _ = nix::sys::wait::waitpid(leader, None);
-    }
-}
-
-/// Without process groups, children share our console, and Ctrl-C reaches them directly.
-#[cfg(not(unix))]
-fn end_group(_id: u32) {}
 
 impl Drop for Entry {
     fn drop(&mut self) {

@@ -23,56 +23,81 @@
 //! [`Check`] chooses corpora, seeds and sweeps, and [`strategies`] feeds `proptest`.
 
 #![warn(missing_docs)]
+// Some of what a run keeps is read by the gate alone.
+#![cfg_attr(not(feature = "gate"), allow(dead_code))]
 
 pub use splitcheck_corpora as corpora;
 pub use splitcheck_oracles as oracles;
 pub use splitcheck_reports as reports;
 
-mod budgets;
-mod builtin;
-mod check;
-mod compare;
+// Each module uses only those above it, which `tests/layers.rs` enforces.
 mod error;
-mod execute;
-mod external;
-mod gate;
+
+mod budgets;
+
 mod interrupt;
-mod judge;
+
 mod leftovers;
-mod run;
-mod settings;
-mod shrink;
-pub mod strategies;
+
 mod subject;
+
+mod execute;
+
+mod judge;
+
 mod sweep;
 
-pub use builtin::{CombineSplitter, NLineSplitter, Reference, StockSplitter};
+mod shrink;
+
+mod run;
+
+mod compare;
+
+#[cfg(feature = "gate")]
+mod gate;
+
+mod builtin;
+
+mod ownership;
+
+mod check;
+
+#[cfg(feature = "proptest")]
+pub mod strategies;
+
+pub use budgets::Pace;
+pub use builtin::{CombineSplitter, NLineSplitter, Reference};
 pub use check::{Check, Report, assert_exactly_once};
 pub use error::{Error, ReadError};
 pub use judge::{Keys, Overrides, Truth};
 pub use splitcheck_corpora::{Dialect, Feature, Format, Input, Projection, Terminators};
 pub use splitcheck_oracles::{Anomaly, Failure, Key, Plan, Range};
-pub use subject::{Cuts, Declaration, Extent, Pace, Reader, Sink, SizeUnit, Source, Split, Splitter, Subject};
+pub use subject::{BatchReader, BatchSplitter, CrossCheck, Job, Limits, Staged, WholeJobs};
+pub use subject::{Cuts, Declaration, Extent, Reader, Scope, Sink, SizeUnit, Source, Split, Splitter, StockSplitter, Subject};
 pub use sweep::Sweep;
 
-use driver::{Job, Request, Settings, Staged, Target};
-
-/// What the command line is built from. It is not part of the library's stable interface.
+/// What the engines and the command line are built from. It is not part of the library's stable interface.
 #[doc(hidden)]
 pub mod driver {
-    pub use crate::builtin::{KNOWN_BUGS, KnownBug};
+    pub use crate::builtin::{KNOWN_BUGS, KnownBug, open as built_in};
     pub use crate::compare::compare;
-    pub use crate::external::{run_tool, takes_packages};
+    #[cfg(feature = "gate")]
     pub use crate::gate::{
-        DEFAULT_FOLDER, Gate, Replay, Replayed, Snapshot, accept, accepted_in, is_pin, pending_in, renew_headers,
-        with_old_header, write_atomically,
+        Gate, Replay, Replayed, Reproduction, Snapshot, accept, accepted_in, is_pin, pending_in, renew_headers,
+        with_old_header,
     };
-    pub use crate::interrupt::request as interrupt;
-    pub use crate::leftovers::{IfExists, remove_all as remove_leftovers, temporary_folder, write_whole};
-    pub use crate::run::units::is_passed_over;
-    pub use crate::run::{Request, Run, Target, conclude, is_hadoop, merge, open, ownership};
-    pub use crate::settings::Settings;
-    pub use crate::subject::{Amendment, Job, Staged};
+    pub use crate::interrupt::{check as check_interrupt, request as interrupt};
+    pub use crate::leftovers::{IfExists, Leftover, Listed, listed, temporary_folder, write_atomically, write_whole};
+    pub use crate::leftovers::remove_all as remove_leftovers;
+    pub use crate::ownership::ownership;
+    pub use crate::run::user_files::{SNAPSHOT_FOLDER, is_passed_over};
+    pub use crate::run::{Run, Target, conclude, merge};
+    pub use crate::subject::{Amendment, io_meter};
+    pub use crate::sweep::Request;
+
+    pub mod budgets {
+        pub use crate::budgets::*;
+    }
 }
 
 /// Runs the examples of the manual's page on this library.

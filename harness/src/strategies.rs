@@ -10,13 +10,14 @@
 //! });
 //! ```
 
-use crate::judge::{Judge, PlanVerdict, describe, observe};
-use crate::{Error, Input, Overrides, Plan, Staged, Subject};
+use crate::judge::{Judge, PlanVerdict, describe, observe, Overrides};
+use crate::error::Error;
+use splitcheck_corpora::{Input, Case, Format};
+use splitcheck_oracles::{Plan, Injection};
+use crate::subject::{Staged, Subject};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use splitcheck_corpora::formats::bzip2;
-use splitcheck_corpora::{Case, Format};
-use splitcheck_oracles::Injection;
 
 /// The cases of a corpus at any seed. They shrink towards its first case and seed 0.
 pub fn case(corpus: &str) -> Result<impl Strategy<Value = Case> + use<>, Error> {
@@ -73,6 +74,6 @@ pub fn judge(subject: &Subject, input: &Input, plan: &Plan) -> Result<Option<Str
     let verdict = judge.run(vec![plan.clone()], Injection::default())?.plans.remove(0).verdict;
     let PlanVerdict::Wrong(wrong) = verdict else { return Ok(None) };
     let seen = observe(&judge, &wrong.plan, wrong.injection)?;
-    let (anomaly, witness) = (seen.anomaly.unwrap_or(crate::Anomaly::Unstable), describe(&judge, &seen, None)?);
+    let (anomaly, witness) = (seen.anomaly.unwrap_or(splitcheck_oracles::Anomaly::Unstable), describe(&judge, &seen, None)?);
     Ok(Some(format!("{anomaly}: {}; {}", witness.summary, witness.record)))
 }

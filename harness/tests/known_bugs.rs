@@ -1,11 +1,11 @@
 //! Every known bug is caught, shrinks, and still fails as its committed snapshot says.
 
-use splitcheck::driver::{KNOWN_BUGS, Replay, Settings, Snapshot, open};
+use splitcheck::driver::{KNOWN_BUGS, Replay, Snapshot, built_in};
 use splitcheck::{Check, Subject};
 use std::path::{Path, PathBuf};
 
 fn subject(spec: &str) -> Vec<Subject> {
-    open(spec, &Settings::default()).unwrap()
+    vec![built_in(spec).unwrap()]
 }
 
 fn snapshots() -> Vec<(PathBuf, Snapshot)> {

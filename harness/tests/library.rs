@@ -63,7 +63,7 @@ fn found(subject: Subject) -> Vec<String> {
 
 #[test]
 fn the_reference_passes_everything() {
-    let reference = driver::open("reference", &driver::Settings::default()).unwrap().remove(0);
+    let reference = driver::built_in("reference").unwrap();
     Check::new(reference).seeds(0..3).assert_exactly_once();
 }
 

@@ -3,7 +3,7 @@
 //! This crate also owns the types that every other part of splitcheck shares.
 
 mod anomaly;
-mod coverage;
+mod covered;
 mod diff;
 mod digest;
 mod finding;
@@ -14,10 +14,12 @@ mod record;
 mod results;
 mod signature;
 pub mod text;
+mod tiling;
 mod witness;
 
 pub use anomaly::{Anomaly, Failure};
-pub use coverage::{Flaw, coverage_flaw};
+pub use covered::{Covered, SweepKind};
+pub use tiling::{Flaw, coverage_flaw};
 pub use diff::{Diff, Mark, diff};
 pub use digest::{Digest, Fingerprint, Rules};
 pub use finding::{Difference, DifferenceKind, Finding, Status};
@@ -26,5 +28,5 @@ pub use outcome::{InputOutcome, Outcomes};
 pub use plan::{Injection, Plan, Range};
 pub use record::{Key, Options, Record};
 pub use results::{Counts, Outcome, REPORT_VERSION, Results, Row, Shard, Verdict};
-pub use signature::{Class, SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Signature, Tally, UNTRACED, leaders};
+pub use signature::{FailureClass, SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Signature, FailureCount, UNTRACED, leaders};
 pub use witness::{Excerpt, FailureMap, Read, Stretch, Witness};

@@ -1,6 +1,6 @@
 //! The one value that every report is a view of.
 
-use crate::{Difference, Finding, Outcomes, Status, Tally};
+use crate::{Difference, Finding, Outcomes, Status, FailureCount, Covered};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -57,10 +57,9 @@ pub struct Row {
     pub refusal: Option<String>,
     #[serde(flatten)]
     pub counts: Counts,
-    /// The sweeps that ran, parted by commas: `every range, every size, short reads`.
-    pub covered: String,
+    pub covered: Covered,
     pub notes: Vec<String>,
-    pub failures: Vec<Tally>,
+    pub failures: Vec<FailureCount>,
 }
 
 impl Row {

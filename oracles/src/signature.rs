@@ -40,7 +40,7 @@ pub struct Signature {
 /// Failures that look alike. One failure can fit several signatures, since a cut can touch two
 /// landmarks and a plan can have two cuts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Class {
+pub struct FailureClass {
     pub anomaly: Anomaly,
     pub cuts: u8,
     pub family: LandmarkKind,
@@ -54,8 +54,8 @@ pub struct Class {
 
 /// The failing plans of one class in one row.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
-    pub class: Class,
+pub struct FailureCount {
+    pub class: FailureClass,
     pub plans: u64,
     /// The sum of a hash of each failing plan with its output.
     #[serde(with = "crate::text::hex_word")]
@@ -71,7 +71,7 @@ impl Signature {
     /// Whether this fault accounts for `class`. A fault that shows away from any landmark also
     /// shows on them, one that needs no option also shows with it, and any that depends on cuts
     /// may be behind an untraced failure.
-    pub fn covers(&self, class: &Class) -> bool {
+    pub fn covers(&self, class: &FailureClass) -> bool {
         let same_place = match class.cuts {
             // An injection puts a refill anywhere, so the same fault then shows anywhere.
             _ if is_injected(&class.needs) && (!is_injected(&self.needs) || self.cuts == 0) => true,
@@ -87,7 +87,7 @@ impl Signature {
     }
 }
 
-impl Class {
+impl FailureClass {
     fn signature_at(&self, site: Site) -> Signature {
         Signature {
             anomaly: self.anomaly,
@@ -114,7 +114,7 @@ impl Class {
 
     /// Whether this class accounts for `other` whichever of its sites is the true one. The
     /// relation is transitive, which is why shards can be grouped apart and merged.
-    fn dominates(&self, other: &Class) -> bool {
+    fn dominates(&self, other: &FailureClass) -> bool {
         self != other
             // Engines take other paths for a record that is longer than a split, with faults of their own.
             && self.needs.contains(SHORT_SIZE) == other.needs.contains(SHORT_SIZE)
@@ -126,10 +126,10 @@ impl Class {
 
 /// The classes that found a finding each: those that no other accounts for, one a signature.
 /// `classes` come in the order of their first failures, and keep it.
-pub fn leaders<'a>(classes: &[&'a Class]) -> Vec<&'a Class> {
+pub fn leaders<'a>(classes: &[&'a FailureClass]) -> Vec<&'a FailureClass> {
     let distinct: BTreeSet<_> = classes.iter().collect();
     let mut named = BTreeSet::new();
-    let undominated = |class: &&Class| !distinct.iter().any(|other| other.dominates(class));
+    let undominated = |class: &&FailureClass| !distinct.iter().any(|other| other.dominates(class));
     classes.iter().copied().filter(undominated).filter(|class| named.insert(class.signature())).collect()
 }
 

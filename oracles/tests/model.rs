@@ -65,7 +65,7 @@ fn site() -> impl Strategy<Value = Site> {
         .prop_map(|(place, landmark)| Site { place, landmark })
 }
 
-fn class() -> impl Strategy<Value = Class> {
+fn class() -> impl Strategy<Value = FailureClass> {
     (
         any::<(bool, bool)>(),
         0..=UNTRACED,
@@ -73,7 +73,7 @@ fn class() -> impl Strategy<Value = Class> {
         btree_set(site(), 0..3),
         btree_set("a|short-reads|small-buffer", 0..3),
     )
-        .prop_map(|((lost, first), cuts, bzip2, sites, needs)| Class {
+        .prop_map(|((lost, first), cuts, bzip2, sites, needs)| FailureClass {
             anomaly: if lost { Anomaly::Lost } else { Anomaly::Duplicated },
             cuts,
             family: if bzip2 { LandmarkKind::Marker } else { LandmarkKind::Delimiter },
@@ -156,7 +156,7 @@ proptest! {
             prop_assert!(whole.iter().any(|leader| leader.signature().covers(class)), "{class:?} is in no finding");
         }
         let (left, right) = classes.split_at(part.min(classes.len()));
-        let found: Vec<_> = [left, right].into_iter().flat_map(leaders).map(Class::signature).collect();
+        let found: Vec<_> = [left, right].into_iter().flat_map(leaders).map(FailureClass::signature).collect();
         prop_assert!(whole.iter().all(|leader| found.contains(&leader.signature())));
     }
 
@@ -170,7 +170,7 @@ proptest! {
 
 #[test]
 fn faults_are_told_apart_and_named() {
-    let class = |cuts, sites: &[(Place, LandmarkKind)], needs: &[&str]| Class {
+    let class = |cuts, sites: &[(Place, LandmarkKind)], needs: &[&str]| FailureClass {
         anomaly: Anomaly::Lost,
         cuts,
         family: LandmarkKind::Marker,
@@ -179,7 +179,7 @@ fn faults_are_told_apart_and_named() {
         needs: needs.iter().map(|need| need.to_string()).collect(),
         exception: None,
     };
-    let names = |classes: &[Class]| {
+    let names = |classes: &[FailureClass]| {
         leaders(&classes.iter().collect::<Vec<_>>())
             .iter()
             .map(|class| class.signature().to_string())
@@ -207,7 +207,7 @@ fn faults_are_told_apart_and_named() {
     assert_eq!(
         names(&[
             class(1, &[(Place::Inside, LandmarkKind::Header)], &[]),
-            Class { exception: Some("a.Bad".into()), ..class(1, &[], &[]) }
+            FailureClass { exception: Some("a.Bad".into()), ..class(1, &[], &[]) }
         ]),
         ["lost-inside-header-with-markers", "lost-between-markers-bad"]
     );
@@ -217,18 +217,18 @@ fn faults_are_told_apart_and_named() {
         ["lost-unsplit-with-markers-small-buffer"]
     );
     assert_eq!(names(&[class(1, &[end], &[SHORT_READS]), class(1, &[start], &[SHORT_READS])]).len(), 2);
-    let at_first = Class { at_first_landmark: true, ..class(1, &[end], &[]) };
+    let at_first = FailureClass { at_first_landmark: true, ..class(1, &[end], &[]) };
     assert_eq!(names(&[at_first.clone(), class(2, &[end], &[])]), ["lost-at-marker-end-two-cuts"]);
-    let with_option = Class { needs: ["a".into()].into(), ..at_first.clone() };
+    let with_option = FailureClass { needs: ["a".into()].into(), ..at_first.clone() };
     assert_eq!(names(&[with_option, class(UNTRACED, &[], &[]), at_first.clone()]), ["lost-at-marker-end"]);
     let signatures = [class(2, &[end], &[]), class(1, &[], &[]), class(1, &[end], &[])].map(|class| class.signature());
-    let claimant = |class: Class| class.claimant(signatures.iter().enumerate());
+    let claimant = |class: FailureClass| class.claimant(signatures.iter().enumerate());
     assert_eq!(
         [class(1, &[end], &[]), class(1, &[start], &[]), class(2, &[start], &[])].map(claimant),
         [Some(2), Some(1), None]
     );
     assert_eq!(names(&[at_first, class(1, &[end], &[]), class(2, &[end], &[])]).len(), 2);
-    let in_text = Class { family: LandmarkKind::Delimiter, ..class(UNTRACED, &[], &[]) };
+    let in_text = FailureClass { family: LandmarkKind::Delimiter, ..class(UNTRACED, &[], &[]) };
     assert_eq!(
         names(&[in_text, class(UNTRACED, &[], &[])]),
         ["lost-when-split-with-delimiters", "lost-when-split-with-markers"]

@@ -66,7 +66,7 @@ fn test_of(row: &Row, findings: &[(&Finding, bool)]) -> TestCase {
     let mut test = TestCase::new(printable(&story::joined([&row.case, &row.reader], " ")), status);
     let work =
         format!("{}, {} of {}", row.verdict, counted(row.counts.reads, "read"), counted(row.counts.inputs, "input"));
-    test.set_system_out(story::joined([&work, &printable(&row.covered), &notes], "; "));
+    test.set_system_out(story::joined([&work, &row.covered.to_string(), &notes], "; "));
     test
 }
 

@@ -43,11 +43,11 @@ pub fn finding_facts(finding: &Finding) -> Facts {
         (None, None) if finding.status == Status::Fixed => ranges(witness),
         (None, None) => {
             let in_original = original.as_ref().and_then(|original| original.split_size);
-            let reach = match in_original.or(finding.map.sizes_failed.last().map(|sizes| sizes.end - 1)) {
+            let size = match in_original.or(finding.map.sizes_failed.last().map(|sizes| sizes.end - 1)) {
                 Some(size) => format!("no split size makes these cuts, but {size} shows the fault in {case}"),
                 None => "no split size reaches this in this file".into(),
             };
-            joined([&ranges(witness), &reach], "; ")
+            joined([&ranges(witness), &size], "; ")
         }
     };
     let failed = witness.reads.iter().find_map(|read| read.failure.as_ref());

@@ -3,8 +3,9 @@
 
 use crate::story::joined;
 use splitcheck_oracles::text::{counted, grouped, printable};
-use splitcheck_oracles::{Counts, InputOutcome, Outcomes, Results, Verdict};
+use splitcheck_oracles::{Counts, InputOutcome, Outcomes, Results, Verdict, Covered};
 use std::collections::{BTreeMap, BTreeSet};
+use splitcheck_oracles::SweepKind::{self, CountedLandmarks, Landmarks, SomeLandmarks};
 
 /// The rows of one subject on one corpus.
 pub struct Cell<'a> {
@@ -12,7 +13,7 @@ pub struct Cell<'a> {
     pub counts: Counts,
     outcomes: Outcomes,
     pub cases: BTreeSet<&'a str>,
-    sweeps: BTreeSet<&'a str>,
+    sweeps: BTreeSet<SweepKind>,
 }
 
 pub struct Summary<'a> {
@@ -45,16 +46,13 @@ fn add_once<T: PartialEq>(items: &mut Vec<T>, item: T) {
 
 impl Cell<'_> {
     /// Cases that each sampled their landmarks (`15 of 23 landmarks`) are told together.
-    fn sweeps(&self) -> Vec<&str> {
-        let is_sample = |sweep: &&str| sweep.ends_with(" landmarks");
-        let (samples, mut sweeps): (Vec<_>, Vec<_>) = self.sweeps.iter().copied().partition(is_sample);
-        if self.cases.len() == 1 && samples.len() == 1 {
-            sweeps.extend(samples);
-        } else if !samples.is_empty() {
-            sweeps.retain(|sweep| *sweep != "landmarks");
-            sweeps.push("some landmarks");
+    fn sweeps(&self) -> BTreeSet<SweepKind> {
+        let is_sample = |sweep: &SweepKind| matches!(sweep, SomeLandmarks | CountedLandmarks { .. });
+        let (mut sweeps, samples) = (self.sweeps.clone(), self.sweeps.iter().copied().filter(is_sample).count());
+        if samples > 1 || (samples == 1 && self.cases.len() > 1) {
+            sweeps.retain(|sweep| *sweep != Landmarks && !is_sample(sweep));
+            sweeps.insert(SomeLandmarks);
         }
-        sweeps.sort_by_key(|sweep| (!sweep.starts_with("every"), !sweep.ends_with("landmarks")));
         sweeps
     }
 
@@ -72,7 +70,7 @@ impl Cell<'_> {
             .into_iter()
             .filter(|(plans, _)| *plans > 0)
             .map(|(plans, fate)| format!("{} {fate}", counted(plans, "plan")));
-        printable(&joined([&self.sweeps().join(", "), &Vec::from_iter(inputs.chain(plans)).join(", ")], "; "))
+        joined([&Covered(self.sweeps()).to_string(), &Vec::from_iter(inputs.chain(plans)).join(", ")], "; ")
     }
 }
 
@@ -95,8 +93,7 @@ impl<'a> Summary<'a> {
             cell.counts += row.counts;
             cell.outcomes.merge(&row.outcomes);
             cell.cases.insert(&row.case);
-            let sweeps = row.covered.split(", ").filter(|sweep| !sweep.is_empty());
-            cell.sweeps.extend(sweeps);
+            cell.sweeps.extend(&row.covered.0);
         }
         summary
     }
@@ -155,11 +152,9 @@ impl<'a> Summary<'a> {
 /// The sweeps common to the cells that were cut, so that the line claims too much for none.
 fn shared_sweeps(cells: &[Option<&Cell>]) -> String {
     let cut: Vec<_> = cells.iter().flatten().filter(|cell| cell.verdict > Verdict::Unsplittable).collect();
-    let has = |cell: &Cell, sweep: &str| {
-        cell.sweeps().contains(&sweep) || (sweep == "some landmarks" && cell.sweeps.contains("landmarks"))
+    let has = |cell: &Cell, sweep: &SweepKind| {
+        cell.sweeps().contains(sweep) || (*sweep == SomeLandmarks && cell.sweeps.contains(&Landmarks))
     };
-    let mut sweeps = Vec::new();
     let shared = cut.iter().flat_map(|cell| cell.sweeps()).filter(|sweep| cut.iter().all(|cell| has(cell, sweep)));
-    shared.for_each(|sweep| add_once(&mut sweeps, sweep));
-    printable(&sweeps.join(", "))
+    Covered(shared.collect()).to_string()
 }

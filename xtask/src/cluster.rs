@@ -54,7 +54,7 @@ impl Cluster {
             submit.env("SPARK_LOCAL_IP", "127.0.0.1").env("SPARK_LOCAL_DIRS", folder);
         }
         submit.arg(folder.join("job.py")).arg(folder).arg(self.shards.to_string()).args(std::env::args_os().skip(2));
-        driver::run_tool(&mut submit, NO_SPARK)?.map(drop).map_err(|output| {
+        splitcheck_engines::run_tool(&mut submit, NO_SPARK)?.map(drop).map_err(|output| {
             let last_words = || {
                 output.lines().rfind(|line| line.starts_with(|c: char| !c.is_whitespace())).unwrap_or_default().into()
             };

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use splitcheck::Declaration;
-use splitcheck::driver::{Amendment, DEFAULT_FOLDER};
+use splitcheck::driver::{Amendment, SNAPSHOT_FOLDER};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -55,7 +55,7 @@ impl Config {
                 bail!("subjects.{name} may set only one of seed and seeds, and only one of sweep and split-size");
             }
         }
-        config.snapshots.get_or_insert(DEFAULT_FOLDER.into());
+        config.snapshots.get_or_insert(SNAPSHOT_FOLDER.into());
         let files = config.subjects.values_mut().flat_map(|flags| &mut flags.file);
         files.chain(&mut config.report).chain(&mut config.snapshots).for_each(|path| *path = folder.join(&path));
         Ok(Self { path: Some(path.into()), folder: (folder != Path::new("")).then(|| folder.into()), ..config })
@@ -67,7 +67,7 @@ impl Config {
     }
 
     pub fn snapshots(&self, given: Option<&Path>) -> PathBuf {
-        given.or(self.snapshots.as_deref()).unwrap_or(Path::new(DEFAULT_FOLDER)).into()
+        given.or(self.snapshots.as_deref()).unwrap_or(Path::new(SNAPSHOT_FOLDER)).into()
     }
 }
 

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Deserialize;
-use splitcheck::driver::{self, Request, Settings, Target};
+use splitcheck::driver::{Request, Target};
+use splitcheck_engines::{Engine, Opened, Settings, Templates};
 use splitcheck::{Keys, Overrides, Sweep, Truth};
 use std::num::NonZeroUsize;
 use std::ops::Range;
@@ -60,7 +61,7 @@ pub struct Flags {
     /// Where your classes are
     #[arg(long, value_name = "CP", help_heading = "The subject")]
     pub classpath: Option<String>,
-    /// More that the subject needs: Maven coordinates, or pip requirements for beam; repeats
+    /// More that the subject needs: Maven coordinates, or pip requirements for a Python engine; repeats
     #[arg(long, value_name = "A,B", help_heading = "The subject")]
     #[serde(deserialize_with = "config::texts")]
     pub packages: Vec<String>,
@@ -124,23 +125,20 @@ impl Common {
 
     /// Opens a subject, or a name from the configuration with the command line's flags on top.
     pub fn target(&self, name: &str, config: &Config) -> Result<Target> {
-        self.target_from(name, config, Settings::default())
+        Ok(self.open(name, config, Settings::default())?.0)
     }
 
-    /// The same, where `base` has the settings that no flag gives.
-    pub fn target_from(&self, name: &str, config: &Config, base: Settings) -> Result<Target> {
+    /// The same with the subject's templates, where `base` has the settings that no flag gives.
+    pub fn open(&self, name: &str, config: &Config, base: Settings) -> Result<(Target, Templates)> {
         let mut arguments = self.flags.arguments();
         let named = config.subjects.get(name);
         if named.is_some() || !arguments.is_empty() || !is_self_contained(name) {
             arguments.insert(0, name.into());
         }
-        let Some(named) = named else { return self.flags.clone().open(name, base, arguments) };
+        let Some(named) = named else { return self.flags.clone().open(name, name, base, arguments) };
         arguments.extend(self.config.iter().flat_map(|path| ["--config".into(), path.to_string_lossy().into()]));
         let flags = self.flags.clone().over(named.clone());
-        let mut target =
-            flags.open(config.spec(name), Settings { folder: config.folder.clone(), ..base }, arguments)?;
-        target.rename(name);
-        Ok(target)
+        flags.open(name, config.spec(name), Settings { folder: config.folder.clone(), ..base }, arguments)
     }
 }
 
@@ -203,12 +201,12 @@ impl Flags {
         words
     }
 
-    fn open(self, spec: &str, base: Settings, arguments: Vec<String>) -> Result<Target> {
+    fn open(self, name: &str, spec: &str, base: Settings, arguments: Vec<String>) -> Result<(Target, Templates)> {
         let (defines, declare) = (self.define.into_iter().collect(), self.declare.into_iter().collect());
         let Self { input_format, output_format, classpath, packages, storage, timeout, .. } = self;
         let settings =
-            Settings { input_format, output_format, classpath, packages, defines, declare, storage, timeout, ..base };
-        let readers = driver::open(spec, &settings)?;
+            Settings { input_format, output_format, classpath, packages, defines, storage, timeout, ..base };
+        let Opened { readers, templates } = splitcheck_engines::open(spec, &settings)?;
         let request = Request {
             corpora: self.corpus,
             files: self.file,
@@ -219,7 +217,15 @@ impl Flags {
             overrides: Overrides { truth: self.truth, keys: self.keys, unordered: self.unordered },
             defines: settings.defines,
         };
-        Ok(Target { readers, request, arguments: shlex::try_join(arguments.iter().map(String::as_str))? })
+        let arguments = shlex::try_join(arguments.iter().map(String::as_str))?;
+        // Several classes may be checked under one engine's name, in one folder of snapshots.
+        let is_engines_name = Engine::of(spec)?.is_some_and(|engine| name.starts_with(&engine.name));
+        let qualifier = settings.input_format.filter(|_| is_engines_name).unwrap_or_default().replace('$', ".");
+        let mut target = Target { arguments, qualifier, ..Target::new(readers, &declare, request)? };
+        if name != spec {
+            target.rename(name);
+        }
+        Ok((target, templates))
     }
 }
 
@@ -230,7 +236,7 @@ pub fn is_self_contained(spec: &str) -> bool {
         version.split('.').all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()))
     };
     match spec.split_once(':') {
-        Some(("hadoop" | "spark" | "beam", version)) => is_release(version),
+        Some((_, version)) if matches!(Engine::of(spec), Ok(Some(_))) => is_release(version),
         Some((kind, _)) => kind == "known-bug",
         None => spec == "reference",
     }

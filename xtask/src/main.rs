@@ -36,8 +36,6 @@ enum Command {
     Loadtb(commands::loadtb::Loadtb),
     Dumptb(commands::dumptb::Dumptb),
     Merge(commands::merge::Merge),
-    #[command(hide = true)]
-    Matrix(commands::matrix::Matrix),
     Completions(commands::completions::Completions),
 }
 
@@ -63,7 +61,6 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Loadtb(command) => command.run(),
         Command::Dumptb(command) => command.run(),
         Command::Merge(command) => command.run(),
-        Command::Matrix(command) => command.run(),
         Command::Completions(command) => command.run(),
     }
 }

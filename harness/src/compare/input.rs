@@ -3,11 +3,13 @@
 use crate::execute::Reading;
 use crate::judge::{Judge, Judged};
 use crate::run::units::Loaded;
-use crate::sweep::{Coverage, Planner, check_sizes, given_plans, has_cut, is_said_to_be_unsplittable, left_out};
-use crate::{Anomaly, Cuts, Error, Input, Plan, Request, Staged, Subject, Target};
+use crate::sweep::{Coverage, Planner, check_sizes, given_plans, has_cut, is_said_to_be_unsplittable, left_out, Request};
+use splitcheck_oracles::{Anomaly, Plan, Counts, DifferenceKind, Injection, InputOutcome, Rules};
+use crate::subject::{Cuts, Staged, Subject};
+use crate::error::Error;
+use splitcheck_corpora::{Input, Format, options};
+use crate::run::Target;
 use splitcheck_corpora::formats::lines::BOM;
-use splitcheck_corpora::{Format, options};
-use splitcheck_oracles::{Counts, DifferenceKind, Injection, InputOutcome, Rules};
 use std::collections::BTreeMap;
 
 /// Sound splitters differ on whether a file this small is worth cutting.

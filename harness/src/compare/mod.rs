@@ -3,14 +3,17 @@
 mod input;
 
 use crate::judge::{Judge, describe, observe};
-use crate::run::conclude;
+use crate::run::{conclude, Target};
 use crate::run::units::{Loaded, Unit, units};
 use crate::sweep::{Coverage, Origin, is_sampled};
-use crate::{Error, Input, Plan, Subject, Target, interrupt};
+use crate::error::Error;
+use splitcheck_corpora::Input;
+use splitcheck_oracles::{Plan, Difference, DifferenceKind, Injection, InputOutcome, Results, Row, Verdict, Witness};
+use crate::subject::{Subject, corpus_of, Scope};
+use crate::interrupt;
 use input::{Compared, compare_input, stage};
 use rayon::prelude::*;
 use splitcheck_oracles::text::counted;
-use splitcheck_oracles::{Difference, DifferenceKind, Injection, InputOutcome, Results, Row, Verdict, Witness};
 
 /// A difference on the smallest input that shows it, before it is put into words.
 struct Sighting<'a> {
@@ -67,7 +70,7 @@ fn common_ground([first, second]: &[Target; 2]) -> Target {
         second
             .readers
             .iter()
-            .any(|reader| reader.declaration.names_corpus(selector.split(['/', '@']).next().unwrap_or(selector)))
+            .any(|reader| reader.declaration.names_corpus(corpus_of(selector)))
     };
     for reader in lead.readers.iter_mut().filter(|_| first.request.corpora.is_empty() && first.request.files.is_empty())
     {
@@ -85,7 +88,7 @@ fn pairs<'a>(targets: &'a [Target; 2], unit: &Unit, corpus: &str) -> Vec<[&'a Su
         .map(|target| target.readers.iter().filter(|reader| unit.goes_to(reader, corpus)).collect::<Vec<_>>());
     let all = || ours.iter().flat_map(|a| theirs.iter().map(move |b| [*a, *b]));
     let namesakes: Vec<_> = all().filter(|[a, b]| a.reader_name == b.reader_name).collect();
-    let general = |reader: &Subject| reader.reach != crate::subject::Reach::Generated;
+    let general = |reader: &Subject| reader.scope() != Scope::Generated;
     if namesakes.is_empty() { all().filter(|[a, b]| general(a) && general(b)).collect() } else { namesakes }
 }
 
@@ -113,7 +116,7 @@ fn compare_unit<'a>(
             (format!("{} and {}", readers[0].name, readers[1].name), readers.map(|reader| &reader.reader_name[..]));
         let reader = if names[0] == names[1] { names[0].into() } else { names.join(" ") };
         let mut row = Row::new(&subject, reader.trim(), loaded.corpus, &loaded.case, order << 8 | index as u64);
-        (row.is_file, row.is_job) = (loaded.origin == Origin::User, readers.iter().any(|reader| reader.whole_jobs));
+        (row.is_file, row.is_job) = (loaded.origin == Origin::User, readers.iter().any(|reader| reader.runs_whole_jobs()));
         row.notes.extend(loaded.note.clone());
         let mut coverage = Coverage::default();
         for (input, compared) in loaded.inputs.iter().zip(compared?) {
@@ -126,7 +129,7 @@ fn compare_unit<'a>(
                 sightings.push(Sighting { kind, summary, case, readers, input, plan, plans });
             }
         }
-        rows.push(Row { covered: coverage.in_words(loaded.origin), ..row });
+        rows.push(Row { covered: coverage.of_row(loaded.origin), ..row });
     }
     Ok((rows, sightings))
 }

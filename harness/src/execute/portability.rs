@@ -3,7 +3,8 @@
 
 use super::Runner;
 use crate::budgets::PORTABILITY_BYTES;
-use crate::{Error, Staged};
+use crate::error::Error;
+use crate::subject::Staged;
 use splitcheck_oracles::Rules;
 
 /// Whether the runner's input gives the same records in any folder.

@@ -1,7 +1,7 @@
 //! What one plan returned, in constant space.
 
-use crate::{Failure, Sink, Split, Subject};
-use splitcheck_oracles::{Digest, Flaw};
+use splitcheck_oracles::{Failure, Digest, Flaw};
+use crate::subject::{Sink, Split};
 
 /// What one plan returned.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +28,7 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    pub fn of<'s>(subject: &Subject, reads: impl IntoIterator<Item = (&'s Split, &'s Sink)>) -> Self {
+    pub fn of<'s>(reads: impl IntoIterator<Item = (&'s Split, &'s Sink)>) -> Self {
         let mix = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut reading = Self::default();
         for (split, sink) in reads {
@@ -36,7 +36,7 @@ impl Reading {
             reading.bytes += sink.bytes;
             if let Some(failure) = &sink.failure {
                 reading.failure.get_or_insert_with(|| failure.clone());
-                reading.halts |= subject.halts_at(failure);
+                reading.halts |= failure.anomaly.is_hang_or_crash();
             }
             reading.incomplete |= sink.skipped;
             reading.opaque |= split.extents.len() != 1;
@@ -50,8 +50,8 @@ impl Reading {
     }
 
     /// That of a plan whose splitter failed.
-    pub fn failed(subject: &Subject, failure: Failure) -> Self {
-        Self { halts: subject.halts_at(&failure), failure: Some(Box::new(failure)), ..Self::default() }
+    pub fn failed(failure: Failure) -> Self {
+        Self { halts: failure.anomaly.is_hang_or_crash(), failure: Some(Box::new(failure)), ..Self::default() }
     }
 
     /// That of a plan which was not read.

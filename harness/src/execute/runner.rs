@@ -4,14 +4,15 @@
 //! the caller decides whether to go on.
 
 use super::Reading;
-use crate::budgets::{
-    BATCH_BYTES, OUTPUT_PER_BYTE, OUTPUT_PER_UNSPLIT, SPARE_OUTPUT_BYTES, SPARE_OUTPUT_RECORDS, UNSPLIT_OUTPUT_FACTOR,
-};
-use crate::subject::{Keeper, Limits};
-use crate::{Error, Failure, Input, Job, Plan, Range, Sink, Split, Staged, StockSplitter, Subject, interrupt};
+use crate::budgets::{BATCH_BYTES, OUTPUT_PER_BYTE, OUTPUT_PER_UNSPLIT, SPARE_OUTPUT_BYTES, SPARE_OUTPUT_RECORDS, UNSPLIT_OUTPUT_FACTOR};
+use crate::subject::{Keeper, Limits, Job, Sink, Split, Staged, StockSplitter, Subject};
+use crate::error::Error;
+use splitcheck_oracles::{Failure, Plan, Range, Flaw, Injection, coverage_flaw};
+use splitcheck_corpora::Input;
+use crate::interrupt;
 use rayon::prelude::*;
-use splitcheck_oracles::{Flaw, Injection, coverage_flaw};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 /// Each split of a plan with what it returned, in file order.
@@ -158,7 +159,7 @@ impl<'a> Runner<'a> {
     /// Counts the reads that were made, and returns whether one of them halts.
     fn count(&self, sinks: &[Sink]) -> bool {
         self.reads.fetch_add(sinks.iter().filter(|sink| !sink.skipped).count() as u64, Relaxed);
-        sinks.iter().filter_map(|sink| sink.failure.as_deref()).any(|failure| self.subject.halts_at(failure))
+        sinks.iter().filter_map(|sink| sink.failure.as_deref()).any(|failure| failure.anomaly.is_hang_or_crash())
     }
 
     /// One reading for each size. Every split of every size is read.
@@ -188,9 +189,9 @@ impl<'a> Runner<'a> {
         let reading = |span: Result<std::ops::Range<usize>, Failure>| match span {
             Ok(span) => Reading {
                 flaw: self.flaw(&splits[span.clone()]),
-                ..Reading::of(self.subject, splits[span.clone()].iter().zip(&sinks[span]))
+                ..Reading::of(splits[span.clone()].iter().zip(&sinks[span]))
             },
-            Err(failure) => Reading::failed(self.subject, failure),
+            Err(failure) => Reading::failed(failure),
         };
         Ok(spans.into_iter().map(reading).chain(std::iter::repeat_with(Reading::unread)).take(sizes.len()).collect())
     }
@@ -222,7 +223,7 @@ impl<'a> Runner<'a> {
             let index = ranges.binary_search_by(|other| order(other, &range)).expect("each range was listed");
             (&splits[index], &sinks[index])
         };
-        Ok(plans.iter().map(|bounds| Reading::of(self.subject, Range::between(bounds).map(read))).collect())
+        Ok(plans.iter().map(|bounds| Reading::of(Range::between(bounds).map(read))).collect())
     }
 
     /// For each `(after, at)`: the read that was asked for its tail, then that of the tail if it gave one.
@@ -245,7 +246,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn reading_of(&self, reads: &Reads) -> Reading {
-        Reading::of(self.subject, reads.iter().map(|(split, sink)| (split, sink)))
+        Reading::of(reads.iter().map(|(split, sink)| (split, sink)))
     }
 
     /// One reading for each plan, in the same order.

@@ -2,6 +2,7 @@
 
 mod pin;
 mod replay;
+mod reproduction;
 mod review;
 mod seen;
 mod snapshot;
@@ -10,20 +11,19 @@ mod stored_file;
 
 pub use pin::is_pin;
 pub use replay::{Replay, Replayed};
-pub(crate) use review::Accepted;
+pub use reproduction::Reproduction;
 pub use snapshot::Snapshot;
-pub use store::{accept, accepted_in, pending_in, renew_headers, with_old_header, write_atomically};
+pub use store::{accept, accepted_in, pending_in, renew_headers, with_old_header};
 
-use crate::run::{Checked, Evidence};
-use crate::{Error, Target};
+use crate::run::{SweptRow, NewFinding, Run, new_findings, Target};
+use crate::error::Error;
 use seen::Seen;
 use splitcheck_corpora::Case;
-use splitcheck_oracles::{Class, Finding, Results, Status};
+use splitcheck_oracles::{FailureClass, Finding, Results, Status};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-
-/// Where snapshots are kept unless the user says otherwise.
-pub const DEFAULT_FOLDER: &str = "splitcheck-snapshots";
+use review::Accepted;
+use crate::run::user_files::SNAPSHOT_FOLDER;
 
 /// A folder of snapshots, and how a run uses it.
 #[derive(Clone, Debug)]
@@ -46,8 +46,42 @@ fn quoted(path: &Path) -> String {
     shlex::try_quote(&path.to_string_lossy()).map_or_else(|_| "PATH".into(), String::from)
 }
 
+/// Snapshots pin the default run. Where `rows` are of another run that has a snapshot to write or to
+/// hold, this sweeps what they lack of the default one.
+fn baseline(run: &Run, target: &Target, rows: &[SweptRow], accepted: &[Accepted]) -> Result<Vec<SweptRow>, Error> {
+    let has_snapshots = accepted.iter().any(Accepted::is_open) || rows.iter().any(|each| !each.row.failures.is_empty());
+    let Some(request) = target.request.default_run().filter(|_| has_snapshots) else { return Ok(Vec::new()) };
+    let (by_default, _) = run.sweep(&Target { request, ..target.clone() }, 0, None, &|_| {})?;
+    let is_made = |other: &SweptRow| {
+        rows.iter().any(|each| each.recipe.is_none() && (&each.row.case, each.reader) == (&other.row.case, other.reader))
+    };
+    Ok(by_default.into_iter().filter(|row| !is_made(row)).collect())
+}
+
 impl Gate {
-    pub(crate) fn replay_accepted(&self, target: &Target, notes: &mut Vec<String>) -> Result<Vec<Accepted>, Error> {
+    /// Makes the run, and holds its failures to the accepted snapshots.
+    pub fn check(&self, run: &Run, targets: &[Target]) -> Result<Results, Error> {
+        // Replaying comes first, so that a damaged snapshot is reported before any long work.
+        let mut notes = Vec::new();
+        let replayed = targets.iter().map(|target| self.replay_accepted(target, &mut notes));
+        let mut replayed = replayed.collect::<Result<Vec<_>, _>>()?.into_iter();
+        run.check_with(targets, |target, rows, results| {
+            results.notes.append(&mut notes);
+            let accepted = replayed.next().expect("each target was replayed");
+            let baseline = baseline(run, target, rows, &accepted)?;
+            let signatures: Vec<_> = accepted.iter().map(|accepted| accepted.signature().clone()).collect();
+            let new = new_findings(target, rows, &signatures, self.keep_data, results)?;
+            if !results.interrupted {
+                return self.judge(target, rows, &baseline, accepted, new, results);
+            }
+            // Part of a run must not change the snapshots.
+            results.findings.extend(new.into_iter().map(|found| found.finding));
+            results.findings.extend(accepted.into_iter().filter_map(Accepted::still_failing));
+            Ok(())
+        })
+    }
+
+    fn replay_accepted(&self, target: &Target, notes: &mut Vec<String>) -> Result<Vec<Accepted>, Error> {
         let mut accepted = Vec::new();
         for path in store::list(&self.folder, &store::prefix(target), store::ACCEPTED)?
             .into_iter()
@@ -83,22 +117,22 @@ impl Gate {
 
     /// Gives each accepted snapshot its status, and writes a pending one for all that is not known.
     /// `baseline` holds the rows of the default run that are not among those `checked`.
-    pub(crate) fn judge(
+    fn judge(
         &self,
         target: &Target,
-        checked: &mut [Checked],
-        baseline: &[Checked],
+        checked: &mut [SweptRow],
+        baseline: &[SweptRow],
         accepted: Vec<Accepted>,
-        new: Vec<Evidence>,
+        new: Vec<NewFinding>,
         results: &mut Results,
     ) -> Result<(), Error> {
         let signatures: Vec<_> = accepted
             .iter()
             .map(Accepted::signature)
-            .chain(new.iter().map(|evidence| &evidence.finding.signature))
+            .chain(new.iter().map(|found| &found.finding.signature))
             .cloned()
             .collect();
-        let owner = |class: &Class| class.claimant(signatures.iter().enumerate());
+        let owner = |class: &FailureClass| class.claimant(signatures.iter().enumerate());
         let (mut pending, rows) = (BTreeSet::new(), Vec::from_iter(checked.iter().chain(baseline)));
         for (index, accepted) in accepted.iter().enumerate() {
             let reviewed = self.review(target, &rows, accepted, &|class| owner(class) == Some(index))?;
@@ -113,25 +147,25 @@ impl Gate {
             self.record(target, &mut finding, &accepted.path, snapshot, update.is_some().then_some(&mut pending));
             results.findings.push(finding);
         }
-        for (index, mut evidence) in (accepted.len()..).zip(new) {
+        for (index, mut found) in (accepted.len()..).zip(new) {
             let seen = Seen::of(&rows, &|class| owner(class) == Some(index));
-            let snapshot = Snapshot::of(&evidence, target.request.overrides, seen)?;
-            let path = store::accepted_path(&self.folder, target, &evidence.finding.signature.to_string());
-            if evidence.is_private {
-                evidence.finding.notes.push(
+            let snapshot = Snapshot::of(&found, target.request.overrides, seen)?;
+            let path = store::accepted_path(&self.folder, target, &found.finding.signature.to_string());
+            if found.is_private {
+                found.finding.notes.push(
                     "The snapshot holds the file's name, digest and offsets only; --keep-data stores its bytes.".into(),
                 );
             }
-            self.record(target, &mut evidence.finding, &path, &snapshot, Some(&mut pending));
-            results.findings.push(evidence.finding);
+            self.record(target, &mut found.finding, &path, &snapshot, Some(&mut pending));
+            results.findings.push(found.finding);
         }
-        if baseline.iter().flat_map(|each| &each.row.failures).any(|tally| owner(&tally.class).is_none()) {
+        if baseline.iter().flat_map(|each| &each.row.failures).any(|count| owner(&count.class).is_none()) {
             results
                 .notes
                 .push(format!("The default run of {}, which snapshots pin, has other findings too.", target.name()));
         }
         for checked in checked.iter_mut() {
-            let mut owners = checked.row.failures.iter().filter_map(|tally| accepted.get(owner(&tally.class)?));
+            let mut owners = checked.row.failures.iter().filter_map(|count| accepted.get(owner(&count.class)?));
             if owners.any(|accepted| accepted.snapshot.seen.is_current() && !accepted.snapshot.seen.pins(checked)) {
                 let note = "Matched by signature only, since it was accepted with another seed, sweep or written file.";
                 checked.row.notes.push(note.into());
@@ -174,7 +208,7 @@ impl Gate {
     }
 
     fn accept_command(&self) -> String {
-        if self.folder == Path::new(DEFAULT_FOLDER) {
+        if self.folder == Path::new(SNAPSHOT_FOLDER) {
             "splitcheck accept".into()
         } else {
             format!("splitcheck accept --snapshots {}", quoted(&self.folder))
@@ -182,12 +216,12 @@ impl Gate {
     }
 
     /// A pending snapshot that this run no longer bears out must not be accepted later.
-    fn remove_outdated(&self, target: &Target, checked: &[Checked], pending: &BTreeSet<PathBuf>) -> Result<(), Error> {
+    fn remove_outdated(&self, target: &Target, checked: &[SweptRow], pending: &BTreeSet<PathBuf>) -> Result<(), Error> {
         for path in store::list(&self.folder, &store::prefix(target), store::PENDING)?
             .into_iter()
             .filter(|path| !pending.contains(path))
         {
-            let is_same = |old: &Snapshot, each: &Checked| {
+            let is_same = |old: &Snapshot, each: &SweptRow| {
                 case_label(&each.row.case) == old.case && each.row.reader == old.reader
             };
             let ran = |old: Snapshot| {

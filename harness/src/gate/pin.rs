@@ -2,13 +2,14 @@
 
 use super::{Gate, case_label, store};
 use crate::judge::{Judge, describe, observe};
-use crate::run::Checked;
+use crate::run::{SweptRow, Target};
 use crate::run::units::{Loaded, Unit, units};
 use crate::sweep::{Origin, is_sampled};
-use crate::{Cuts, Error, Plan, Range, Staged, Target};
+use crate::subject::{Cuts, Staged};
+use crate::error::Error;
+use splitcheck_oracles::{Plan, Range, Difference, DifferenceKind, Digest, Injection, Results};
 use rayon::prelude::*;
 use splitcheck_oracles::text::{counted, slug};
-use splitcheck_oracles::{Difference, DifferenceKind, Digest, Injection, Results};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -28,7 +29,7 @@ pub fn is_pin(path: &Path) -> bool {
 pub(super) fn check(
     gate: &Gate,
     target: &Target,
-    checked: &[Checked],
+    checked: &[SweptRow],
     results: &mut Results,
     pending: &mut BTreeSet<PathBuf>,
 ) -> Result<(), Error> {

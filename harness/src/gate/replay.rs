@@ -5,11 +5,11 @@ use super::snapshot::Cut;
 use crate::budgets::{MAX_PADDED_BYTES, SLOP_DIVISOR};
 use crate::judge::{Judge, PlanVerdict, describe, observe, observe_repeatedly};
 use crate::run::bare_finding;
-use crate::subject::Reach;
-use crate::{Anomaly, Cuts, Error, Input, Plan, Staged, Subject};
-use splitcheck_corpora::{options, padding};
+use crate::subject::{Scope, Cuts, Staged, Subject};
+use splitcheck_oracles::{Anomaly, Plan, Finding, Injection, Options, Outcome, Status};
+use crate::error::Error;
+use splitcheck_corpora::{Input, options, padding};
 use splitcheck_oracles::text::printable;
-use splitcheck_oracles::{Finding, Injection, Options, Outcome, Status};
 use std::path::{Path, PathBuf};
 
 /// How to replay.
@@ -65,7 +65,7 @@ impl Replay {
         })?;
         let mut able = Vec::new();
         for reader in readers {
-            let reads_corpus = reader.reach == Reach::Anything || reader.declaration.names_corpus(&snapshot.corpus);
+            let reads_corpus = reader.scope() == Scope::Anything || reader.declaration.names_corpus(&snapshot.corpus);
             able.extend((reads_corpus && reader.takes(&input).map_err(|error| blame(path, error))?).then_some(reader));
         }
         let reader = able.into_iter().min_by_key(|reader| reader.reader_name != snapshot.reader).ok_or_else(|| {

@@ -3,15 +3,15 @@
 use super::seen::Seen;
 use super::snapshot::Output;
 use super::{Gate, Replayed, Snapshot};
-use crate::run::{Checked, bare_finding};
-use crate::{Anomaly, Error, Target};
-use splitcheck_oracles::{Class, Finding, Outcome, Signature, Status, Witness};
+use crate::run::{SweptRow, bare_finding, Target};
+use splitcheck_oracles::{Anomaly, FailureClass, Finding, Outcome, Signature, Status, Witness};
+use crate::error::Error;
 use std::path::PathBuf;
 
 const MAX_CHANGES_TOLD: usize = 4;
 
 /// An accepted snapshot, and how it replays today.
-pub(crate) struct Accepted {
+pub(super) struct Accepted {
     pub(super) path: PathBuf,
     pub(super) snapshot: Snapshot,
     pub(super) reader: usize,
@@ -90,9 +90,9 @@ impl Gate {
     pub(super) fn review(
         &self,
         target: &Target,
-        rows: &[&Checked],
+        rows: &[&SweptRow],
         accepted: &Accepted,
-        owns: &dyn Fn(&Class) -> bool,
+        owns: &dyn Fn(&FailureClass) -> bool,
     ) -> Result<Option<(Finding, Option<Snapshot>)>, Error> {
         let Accepted { snapshot, replayed, .. } = accepted;
         let ran: Vec<_> = rows.iter().copied().filter(|each| each.row.counts.inputs > 0).collect();
@@ -103,9 +103,9 @@ impl Gate {
         if snapshot.signature.anomaly == Anomaly::Unstable {
             changes = Vec::from_iter(snapshot.seen.unstable_growth(&seen));
         }
-        let mut examples = changed.iter().chain(rows).flat_map(|each| &each.examples);
-        let example = examples.find(|example| owns(&example.fault.tally.class));
-        let Some((status, reason)) = accepted.status(example.is_some(), &changes) else { return Ok(None) };
+        let mut candidates = changed.iter().chain(rows).flat_map(|each| &each.candidates);
+        let candidate = candidates.find(|candidate| owns(&candidate.group.count.class));
+        let Some((status, reason)) = accepted.status(candidate.is_some(), &changes) else { return Ok(None) };
         if status != Status::Fixed {
             seen.carry_over(&snapshot.seen, &ran);
         }
@@ -115,17 +115,17 @@ impl Gate {
         }
         // A regression case that fails again is the smallest witness already.
         let is_back = snapshot.fixed && replayed.as_ref().is_some_and(Replayed::fails);
-        let evidence = match example.filter(|_| status != Status::Known && !is_back) {
-            Some(example) => {
-                let shrunk = example.shrunk(target, &snapshot.signature)?;
-                example.confirmed(target, &snapshot.signature, shrunk, self.keep_data)?
+        let found = match candidate.filter(|_| status != Status::Known && !is_back) {
+            Some(candidate) => {
+                let shrunk = candidate.shrunk(target, &snapshot.signature)?;
+                candidate.confirmed(target, &snapshot.signature, shrunk, self.keep_data)?
             }
             None => None,
         };
-        let update = match evidence {
-            Some(evidence) => {
-                finding = evidence.finding.clone();
-                Some(Snapshot::of(&evidence, target.request.overrides, seen)?)
+        let update = match found {
+            Some(found) => {
+                finding = found.finding.clone();
+                Some(Snapshot::of(&found, target.request.overrides, seen)?)
             }
             None if status == Status::Known => {
                 (!snapshot.seen.is_current()).then(|| Snapshot { seen, ..snapshot.clone() })

@@ -2,11 +2,11 @@
 //! accepted fault cannot hide another of its signature.
 
 use super::case_label;
-use crate::Anomaly;
+use splitcheck_oracles::{Anomaly, FailureClass};
 use crate::budgets::{MAX_OTHER_PINNED_ROWS, UNSTABLE_GROWTH, UNSTABLE_SLACK};
-use crate::run::{Checked, Request};
+use crate::run::SweptRow;
+use crate::sweep::Request;
 use serde::{Deserialize, Serialize};
-use splitcheck_oracles::Class;
 use std::collections::{BTreeMap, BTreeSet};
 
 const MILLION: f64 = 1e6;
@@ -23,7 +23,7 @@ pub(crate) struct Seen {
     cases: BTreeMap<String, String>,
 }
 
-fn label(checked: &Checked) -> String {
+fn label(checked: &SweptRow) -> String {
     let bytes = checked.written_digest.map_or(String::new(), |digest| format!("#{digest:016x}"));
     let recipe = checked.recipe.as_ref().map_or(String::new(), |recipe| format!("~{recipe}"));
     format!("{}{bytes}{recipe} {}", case_label(&checked.row.case), checked.row.reader).trim_end().into()
@@ -31,17 +31,17 @@ fn label(checked: &Checked) -> String {
 
 impl Seen {
     /// How `rows` fail in the classes that `owns` picks.
-    pub fn of(rows: &[&Checked], owns: &dyn Fn(&Class) -> bool) -> Self {
+    pub fn of(rows: &[&SweptRow], owns: &dyn Fn(&FailureClass) -> bool) -> Self {
         let (mut digests, mut others, mut unstable) = (BTreeMap::<_, u64>::new(), 0, None);
         for checked in rows {
-            let owned = || checked.row.failures.iter().filter(|tally| owns(&tally.class));
+            let owned = || checked.row.failures.iter().filter(|count| owns(&count.class));
             if let Some(plans) = owned()
-                .filter(|tally| tally.class.anomaly == Anomaly::Unstable)
-                .map(|tally| tally.plans)
+                .filter(|count| count.class.anomaly == Anomaly::Unstable)
+                .map(|count| count.plans)
                 .reduce(u64::saturating_add)
             {
                 *unstable.get_or_insert(0) += plans;
-            } else if let Some(digest) = owned().map(|tally| tally.digest).reduce(u64::wrapping_add) {
+            } else if let Some(digest) = owned().map(|count| count.digest).reduce(u64::wrapping_add) {
                 others += usize::from(checked.recipe.is_some());
                 if checked.recipe.is_none() || others <= MAX_OTHER_PINNED_ROWS {
                     // Two of a user's files may have one name.
@@ -64,14 +64,14 @@ impl Seen {
     }
 
     /// Whether it says exactly how this row should fail, if at all.
-    pub fn pins(&self, checked: &Checked) -> bool {
+    pub fn pins(&self, checked: &SweptRow) -> bool {
         // A subject's writer may make other bytes in each run, as with a random sync marker.
         let is_default = checked.recipe.is_none() && checked.written_digest.is_none();
         self.is_current() && (is_default || self.cases.contains_key(&label(checked)))
     }
 
     /// How a row that it pins differs in `now`, if it does.
-    pub fn change_in(&self, now: &Self, checked: &Checked) -> Option<String> {
+    pub fn change_in(&self, now: &Self, checked: &SweptRow) -> Option<String> {
         let (label, case) = (label(checked), case_label(&checked.row.case));
         match (self.cases.get(&label), now.cases.get(&label)) {
             (then, now) if then == now || !self.pins(checked) => None,
@@ -92,7 +92,7 @@ impl Seen {
     }
 
     /// Keeps what `earlier` says of rows that were not among those that `ran`.
-    pub fn carry_over(&mut self, earlier: &Self, ran: &[&Checked]) {
+    pub fn carry_over(&mut self, earlier: &Self, ran: &[&SweptRow]) {
         let ran: BTreeSet<_> = ran.iter().map(|checked| label(checked)).collect();
         self.cases.extend(
             earlier.cases.clone().into_iter().filter(|(label, _)| earlier.is_current() && !ran.contains(label)),

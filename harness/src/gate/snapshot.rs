@@ -4,13 +4,14 @@ use super::seen::Seen;
 use super::store;
 use super::stored_file::StoredFile;
 use crate::budgets::MAX_FIRST_WITNESS_BYTES;
-use crate::run::{Confirmed, Evidence};
+use crate::run::{Reproduced, NewFinding};
 use crate::shrink::Counterexample;
-use crate::{Error, Input, Overrides, Plan};
+use crate::error::Error;
+use splitcheck_corpora::{Input, Content, File, Format, options};
+use crate::judge::Overrides;
+use splitcheck_oracles::{Plan, Injection, Mark, Options, Signature, Stretch, Witness};
 use serde::{Deserialize, Serialize};
-use splitcheck_corpora::{Content, File, Format, options};
 use splitcheck_oracles::text::{escape, hex_word};
-use splitcheck_oracles::{Injection, Mark, Options, Signature, Stretch, Witness};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -30,7 +31,8 @@ pub struct Snapshot {
     pub(crate) case: String,
     /// Whether the fault is gone, and the snapshot stays to keep it so.
     pub(crate) fixed: bool,
-    pub(crate) summary: String,
+    /// What goes wrong, in a few words.
+    pub summary: String,
     pub(crate) signature: Signature,
     pub(crate) input: StoredInput,
     pub(crate) cut: Cut,
@@ -117,14 +119,14 @@ impl Output {
 }
 
 impl Snapshot {
-    pub(crate) fn of(evidence: &Evidence, rules: Overrides, seen: Seen) -> Result<Self, Error> {
-        let Evidence { finding, stored, is_private, is_users, .. } = evidence;
-        let cut = |Confirmed { counterexample, witness, .. }: &Confirmed| {
+    pub(crate) fn of(found: &NewFinding, rules: Overrides, seen: Seen) -> Result<Self, Error> {
+        let NewFinding { finding, stored, is_private, is_users, .. } = found;
+        let cut = |Reproduced { counterexample, witness, .. }: &Reproduced| {
             let Counterexample { plan, injection, .. } = counterexample;
             Cut { split_size: witness.split_size, plan: plan.clone(), injection: *injection, rules }
         };
-        let is_kept = |first: &&Confirmed| *is_users || first.witness.input_bytes <= MAX_FIRST_WITNESS_BYTES;
-        let first = evidence.first.as_ref().filter(is_kept).map(|first| {
+        let is_kept = |first: &&Reproduced| *is_users || first.witness.input_bytes <= MAX_FIRST_WITNESS_BYTES;
+        let first = found.first.as_ref().filter(is_kept).map(|first| {
             let input = StoredInput::of(&first.counterexample.input, *is_users);
             input.map(|input| First { output: first.output, input, cut: cut(first) })
         });
@@ -132,7 +134,7 @@ impl Snapshot {
             version: VERSION,
             subject: finding.subject.clone(),
             reader: finding.reader.clone(),
-            corpus: evidence.corpus.clone(),
+            corpus: found.corpus.clone(),
             case: super::case_label(&finding.case).into(),
             fixed: false,
             summary: stored.witness.summary.clone(),

@@ -1,11 +1,12 @@
 //! The snapshot folder: file names, insta's envelope, and pending files.
 
-use crate::leftovers::{IfExists, write_whole};
-use crate::{Error, Target};
+use crate::error::Error;
+use crate::run::Target;
 use splitcheck_oracles::Digest;
 use splitcheck_oracles::text::slug;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use crate::leftovers::write_atomically;
 
 pub(super) const ACCEPTED: &str = ".snap";
 pub(super) const PENDING: &str = ".snap.new";
@@ -21,12 +22,7 @@ const OLD_HEADERS: [&str; 2] = ["---\nsource: splitcheck\n---\n", "---\r\nsource
 
 /// How the names of one subject's files start.
 pub(super) fn prefix(target: &Target) -> String {
-    // Several classes may be checked under one Hadoop, in one folder.
-    let class = match &target.readers[..] {
-        [only] if only.input_format.is_some() && only.name.starts_with("hadoop") => only.reader_name.replace('$', "."),
-        _ => String::new(),
-    };
-    let subject = &format!("{}-{class}", target.name());
+    let subject = &format!("{}-{}", target.name(), target.qualifier);
     let plain = slug(subject);
     // A command can be long, and two can differ only in what a file name cannot hold.
     if plain.len() > MAX_PREFIX || subject.contains(|c: char| !c.is_ascii_alphanumeric() && !".:-".contains(c)) {
@@ -91,13 +87,6 @@ pub(super) fn read_body(path: &Path) -> Result<String, Error> {
 /// Writes a snapshot so that no reader ever sees part of it.
 pub(super) fn write(path: &Path, body: &str) -> Result<(), Error> {
     write_atomically(path, format!("{HEADER}{}\n", body.trim_end()).as_bytes())
-}
-
-/// Replaces the file at `path` in one step, making its folder if need be.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
-        .and_then(|()| write_whole(path, IfExists::Replace, |mut file, _| file.write_all(bytes)))
-        .map_err(Error::at(path))
 }
 
 /// The accepted files in `folder` that `cargo insta` would delete as unreferenced.

@@ -1,7 +1,7 @@
 //! A file as a snapshot keeps it: its bytes, or just enough to know a user's file again.
 
-use crate::Error;
-use crate::run::units::files_in;
+use crate::error::Error;
+use crate::run::user_files::files_in;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use splitcheck_corpora::{Content, File, user_file};

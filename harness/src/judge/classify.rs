@@ -3,18 +3,16 @@
 use super::fairness::plain_bounds;
 use super::{Judge, WrongPlan, observe};
 use crate::budgets::MAX_TRACED;
-use crate::{Anomaly, Cuts, Error, Input, Plan, Staged};
-use splitcheck_corpora::options;
-use splitcheck_oracles::{
-    Class, Injection, Landmark, LandmarkKind, Options, Place, SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Site, Tally,
-    UNTRACED, sites,
-};
+use splitcheck_oracles::{Anomaly, Plan, FailureClass, Injection, Landmark, LandmarkKind, Options, Place, SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Site, FailureCount, UNTRACED, sites};
+use crate::subject::{Cuts, Staged};
+use crate::error::Error;
+use splitcheck_corpora::{Input, options};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A class, its tally, and its plainest example.
+/// The wrong plans of one input that are of one class, and the simplest of them.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
-    pub tally: Tally,
+pub(crate) struct FailureGroup {
+    pub count: FailureCount,
     /// The input that the plan cuts, if that is a padded copy of the one swept.
     pub padded: Option<Input>,
     pub plan: Plan,
@@ -25,8 +23,8 @@ pub(crate) struct Fault {
 }
 
 /// The one class of every failure that does not come again when its plan is run again.
-pub(crate) fn unstable() -> Class {
-    Class {
+pub(crate) fn unstable() -> FailureClass {
+    FailureClass {
         anomaly: Anomaly::Unstable,
         cuts: 1,
         family: LandmarkKind::Record,
@@ -38,7 +36,7 @@ pub(crate) fn unstable() -> Class {
 }
 
 /// `defines` are the user's options, which are part of the subject and so of no signature.
-pub(crate) fn classify(judge: &Judge, mut failed: Vec<WrongPlan>, defines: &Options) -> Result<Vec<Fault>, Error> {
+pub(crate) fn classify(judge: &Judge, mut failed: Vec<WrongPlan>, defines: &Options) -> Result<Vec<FailureGroup>, Error> {
     if failed.is_empty() {
         return Ok(Vec::new());
     }
@@ -50,7 +48,7 @@ pub(crate) fn classify(judge: &Judge, mut failed: Vec<WrongPlan>, defines: &Opti
         Plan::Handover { .. } => (each.injection, 3, 0),
     });
     let mut sorter =
-        Sorter { judge, defines, faults: Vec::new(), by_symptoms: BTreeMap::new(), blamed: BTreeMap::new(), traced: 0 };
+        Sorter { judge, defines, groups: Vec::new(), by_symptoms: BTreeMap::new(), blamed: BTreeMap::new(), traced: 0 };
     for group in failed.chunk_by(|a, b| a.injection == b.injection) {
         sorter.blamed.clear();
         let (simple, rest) = group.split_at(group.partition_point(|each| {
@@ -59,22 +57,22 @@ pub(crate) fn classify(judge: &Judge, mut failed: Vec<WrongPlan>, defines: &Opti
         sorter.sort_simple(simple)?;
         rest.iter().try_for_each(|each| sorter.sort_complex(each))?;
     }
-    Ok(sorter.faults)
+    Ok(sorter.groups)
 }
 
 /// What digests tell of a failure. Of the plans that share these, one is read again to learn the exact anomaly.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Symptoms {
     injection: Injection,
-    class: Class,
+    class: FailureClass,
 }
 
 struct Sorter<'a> {
     judge: &'a Judge<'a>,
     defines: &'a Options,
-    faults: Vec<Fault>,
+    groups: Vec<FailureGroup>,
     by_symptoms: BTreeMap<Symptoms, usize>,
-    /// Cuts, alone or in pairs, that are known to fail, and the index of their fault.
+    /// Cuts, alone or in pairs, that are known to fail, and the index of their group.
     blamed: BTreeMap<Vec<u64>, usize>,
     traced: usize,
 }
@@ -86,10 +84,10 @@ impl Sorter<'_> {
             |each: &WrongPlan| each.plan.cuts().iter().flat_map(|cut| sites(&landmarks, *cut)).collect::<BTreeSet<_>>();
         let (mut singles, others): (Vec<_>, Vec<_>) = failed.iter().partition(|each| each.plan.cuts().len() == 1);
         for whole in others.iter().filter(|each| each.plan.cuts().is_empty()) {
-            let fault = self.fault_for(whole, 0, BTreeSet::new())?;
-            self.count(fault, whole, &[]);
+            let group = self.group_for(whole, 0, BTreeSet::new())?;
+            self.count(group, whole, &[]);
         }
-        // Neighbouring cuts that fail alike are one fault, named after the least special of them.
+        // Neighbouring cuts that fail alike are one group, classed by the cut that touches the fewest landmarks.
         singles.sort_by_key(|each| each.plan.cuts()[0]);
         for run in singles.chunk_by(|a, b| {
             b.plan.cuts()[0] - a.plan.cuts()[0] <= 1 && (a.symptom, &a.exception) == (b.symptom, &b.exception)
@@ -98,19 +96,19 @@ impl Sorter<'_> {
                 .iter()
                 .min_by_key(|each| sites_of(each).first().map_or(Place::Away, |site| site.place))
                 .expect("a run is not empty");
-            let fault = self.fault_for(plainest, 1, sites_of(plainest))?;
-            run.iter().for_each(|each| self.count(fault, each, each.plan.cuts()));
+            let group = self.group_for(plainest, 1, sites_of(plainest))?;
+            run.iter().for_each(|each| self.count(group, each, each.plan.cuts()));
         }
         let mut unexplained = Vec::new();
         for pair in others.into_iter().filter(|each| each.plan.cuts().len() == 2) {
             match self.explanation(pair.plan.cuts()) {
-                Some(fault) => self.count(fault, pair, &[]),
+                Some(group) => self.count(group, pair, &[]),
                 None => unexplained.push(pair),
             }
         }
         for (pair, sites) in unexplained.iter().zip(sites_that_matter(&unexplained, &landmarks)) {
-            let fault = self.fault_for(pair, 2, sites)?;
-            self.count(fault, pair, pair.plan.cuts());
+            let group = self.group_for(pair, 2, sites)?;
+            self.count(group, pair, pair.plan.cuts());
         }
         Ok(())
     }
@@ -129,26 +127,26 @@ impl Sorter<'_> {
             }
             _ => None,
         };
-        let mut fault = bounds.as_ref().and_then(|bounds| self.explanation(bounds));
-        if let (None, Some(bounds)) = (fault, &bounds) {
+        let mut group = bounds.as_ref().and_then(|bounds| self.explanation(bounds));
+        if let (None, Some(bounds)) = (group, &bounds) {
             if self.traced < MAX_TRACED {
                 self.traced += 1;
                 let traced = self.trace(bounds, failed.injection)?;
                 self.sort_simple(&traced)?;
                 let explained: Vec<_> = traced.iter().filter_map(|probe| self.explanation(probe.plan.cuts())).collect();
                 // These plans are no part of the sweep.
-                explained.iter().for_each(|index| self.faults[*index].tally.plans -= 1);
-                fault = explained.first().copied();
+                explained.iter().for_each(|index| self.groups[*index].count.plans -= 1);
+                group = explained.first().copied();
             } else {
-                fault = self
+                group = self
                     .by_symptoms
                     .iter()
                     .find(|(seen, _)| (seen.injection, seen.class.anomaly) == (failed.injection, failed.symptom))
-                    .map(|(_, fault)| *fault);
+                    .map(|(_, group)| *group);
             }
         }
-        let fault = fault.map_or_else(|| self.fault_for(failed, UNTRACED, BTreeSet::new()), Ok)?;
-        self.count(fault, failed, &[]);
+        let group = group.map_or_else(|| self.group_for(failed, UNTRACED, BTreeSet::new()), Ok)?;
+        self.count(group, failed, &[]);
         Ok(())
     }
 
@@ -173,22 +171,22 @@ impl Sorter<'_> {
     }
 
     fn count(&mut self, index: usize, failed: &WrongPlan, blamed: &[u64]) {
-        let fault = &mut self.faults[index];
-        fault.tally.plans += 1;
+        let group = &mut self.groups[index];
+        group.count.plans += 1;
         // Which plans an unstable reader spoils is luck.
-        if fault.tally.class.anomaly != Anomaly::Unstable {
-            fault.tally.digest = fault.tally.digest.wrapping_add(failed.output);
+        if group.count.class.anomaly != Anomaly::Unstable {
+            group.count.digest = group.count.digest.wrapping_add(failed.output);
         }
         if let Plan::Size(size) = failed.plan {
-            fault.sizes.push(size);
+            group.sizes.push(size);
         }
         if !blamed.is_empty() {
-            fault.cuts.extend(blamed);
+            group.cuts.extend(blamed);
             self.blamed.insert(blamed.to_vec(), index);
         }
     }
 
-    fn fault_for(&mut self, failed: &WrongPlan, cuts: u8, sites: BTreeSet<Site>) -> Result<usize, Error> {
+    fn group_for(&mut self, failed: &WrongPlan, cuts: u8, sites: BTreeSet<Site>) -> Result<usize, Error> {
         // Which ranges throw or hang says little about where the cause lies.
         let (cuts, sites) = if is_costly(failed.symptom) || failed.symptom == Anomaly::Error {
             (cuts.min(1), BTreeSet::new())
@@ -200,7 +198,7 @@ impl Sorter<'_> {
         let on_first = |cut: &u64| first.is_some_and(|first| first.place_of(*cut) != Place::Away);
         let at_first_landmark = cuts == 1 && !sites.is_empty() && failed.plan.cuts().iter().all(on_first);
         let (needs, exception) = (self.needs(failed)?, failed.exception.clone());
-        let class = Class { anomaly: failed.symptom, cuts, family, sites, at_first_landmark, needs, exception };
+        let class = FailureClass { anomaly: failed.symptom, cuts, family, sites, at_first_landmark, needs, exception };
         let symptoms = Symptoms { injection: failed.injection, class };
         if let Some(index) = self.by_symptoms.get(&symptoms) {
             return Ok(*index);
@@ -220,20 +218,20 @@ impl Sorter<'_> {
         };
         let class = match exact {
             None | Some(Anomaly::Unstable) => unstable(),
-            Some(anomaly) => Class { anomaly, ..symptoms.class.clone() },
+            Some(anomaly) => FailureClass { anomaly, ..symptoms.class.clone() },
         };
-        let index = self.faults.iter().position(|fault| fault.tally.class == class).unwrap_or_else(|| {
-            let tally = Tally { class, plans: 0, digest: 0 };
+        let index = self.groups.iter().position(|group| group.count.class == class).unwrap_or_else(|| {
+            let count = FailureCount { class, plans: 0, digest: 0 };
             let (padded, plan) = failed.padded.clone().unzip();
-            self.faults.push(Fault {
-                tally,
+            self.groups.push(FailureGroup {
+                count,
                 padded,
                 plan: plan.unwrap_or_else(|| failed.plan.clone()),
                 injection: failed.injection,
                 cuts: Vec::new(),
                 sizes: Vec::new(),
             });
-            self.faults.len() - 1
+            self.groups.len() - 1
         });
         self.by_symptoms.insert(symptoms, index);
         Ok(index)
@@ -244,7 +242,7 @@ impl Sorter<'_> {
         let conditions = [
             (SHORT_READS, failed.injection.short_reads.is_some()),
             (SMALL_BUFFER, failed.injection.buffer.is_some()),
-            (SHORT_SIZE, self.judge.subject().whole_jobs && self.judge.expected.is_short_size(&failed.plan)?),
+            (SHORT_SIZE, self.judge.subject().runs_whole_jobs() && self.judge.expected.is_short_size(&failed.plan)?),
             ("handover", matches!(failed.plan, Plan::Handover { .. })),
             (
                 "self-overlap",

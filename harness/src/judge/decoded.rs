@@ -1,9 +1,9 @@
 //! One pass of the whole-file decoder: the written records' digest, and the landmarks.
 
-use crate::budgets::{LANDMARK_REACH, LANDMARK_RUN, MAX_LANDMARKS, UNKNOWN_EXPANSION};
-use crate::{Dialect, Error, Input, Key, Range};
-use splitcheck_corpora::{Content, Facts, Format, Visitor};
-use splitcheck_oracles::{Digest, Fingerprint, Landmark, LandmarkKind, Signature, sites};
+use crate::budgets::{LANDMARK_RADIUS, LANDMARK_RUN, MAX_LANDMARKS, UNKNOWN_EXPANSION};
+use splitcheck_corpora::{Dialect, Input, Content, Facts, Format, Visitor};
+use crate::error::Error;
+use splitcheck_oracles::{Key, Range, Digest, Fingerprint, Landmark, LandmarkKind, Signature, sites};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
@@ -111,9 +111,9 @@ impl Visitor for NearCuts<'_> {
     fn record(&mut self, _: Key, _: &[u8], _: u64) {}
 
     fn landmark(&mut self, landmark: Landmark) {
-        let passed = self.cuts.iter().take_while(|cut| **cut + LANDMARK_REACH < landmark.bytes.start).count();
+        let passed = self.cuts.iter().take_while(|cut| **cut + LANDMARK_RADIUS < landmark.bytes.start).count();
         self.cuts = &self.cuts[passed..];
-        if self.cuts.first().is_some_and(|cut| *cut <= landmark.bytes.end + LANDMARK_REACH) {
+        if self.cuts.first().is_some_and(|cut| *cut <= landmark.bytes.end + LANDMARK_RADIUS) {
             self.landmarks.push(landmark);
         }
     }

@@ -4,11 +4,12 @@ use super::observe::Share;
 use super::story::Story;
 use super::{Judge, Observation};
 use crate::budgets::{MAX_LOCATED_BYTES, MAX_LOCATED_RECORDS};
-use crate::{Error, Key, Plan, Range, Split};
+use crate::error::Error;
+use splitcheck_oracles::{Key, Plan, Range, Digest, Excerpt, Landmark, LandmarkKind, Place, Witness, nearest};
+use crate::subject::Split;
 use splitcheck_corpora::draft::Draft;
 use splitcheck_corpora::{Format, Visitor, options};
 use splitcheck_oracles::text::{counted, escape};
-use splitcheck_oracles::{Digest, Excerpt, Landmark, LandmarkKind, Place, Witness, nearest};
 
 const MAX_READS: usize = 12;
 const MAX_LANDMARKS: usize = 64;

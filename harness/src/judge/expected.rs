@@ -3,9 +3,10 @@
 use super::decoded::longest_record;
 use super::{Decoded, Keys, Overrides, Truth, cached};
 use crate::execute::{Reading, Runner, is_portable};
-use crate::{Anomaly, Error, Plan, Range, Sink, SizeUnit};
+use splitcheck_oracles::{Anomaly, Plan, Range, Digest, Injection, Rules};
+use crate::error::Error;
+use crate::subject::{Sink, SizeUnit};
 use splitcheck_corpora::Format;
-use splitcheck_oracles::{Digest, Injection, Rules};
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
@@ -116,7 +117,7 @@ impl<'a> Expected<'a> {
 
     /// The failure of one of the reads, or a gap or an overlap where the splitter means to have none.
     pub(super) fn fault_in_itself(&self, reading: &Reading) -> Option<Anomaly> {
-        let tiles = self.runner.subject.splitter.as_ref().is_some_and(|splitter| splitter.tiles());
+        let tiles = self.runner.subject.splitter.as_ref().is_some_and(|splitter| splitter.must_tile());
         let flaw = reading.flaw.filter(|_| tiles).map(|flaw| flaw.anomaly());
         reading.failure.as_ref().map(|failure| failure.anomaly).or(flaw)
     }

@@ -2,7 +2,8 @@
 
 use super::Decoded;
 use crate::budgets::{MAX_REAL_RANGE, SLOP_DIVISOR};
-use crate::{Cuts, Plan, Range};
+use crate::subject::Cuts;
+use splitcheck_oracles::{Plan, Range};
 
 /// How one subject can be cut on one input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +71,7 @@ impl FairCuts {
 }
 
 /// The bounds of `splits`, if they are plain ranges that follow each other from 0 to `length`.
-pub(super) fn plain_bounds(splits: &[crate::Split], length: u64) -> Option<Vec<u64>> {
+pub(super) fn plain_bounds(splits: &[crate::subject::Split], length: u64) -> Option<Vec<u64>> {
     let mut bounds = vec![0];
     for split in splits {
         match (&split.extents[..], &split.token) {

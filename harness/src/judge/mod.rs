@@ -19,7 +19,7 @@ mod tests;
 mod verdict;
 mod windows;
 
-pub(crate) use classify::{Fault, classify, unstable};
+pub(crate) use classify::{FailureGroup, classify, unstable};
 pub(crate) use decoded::Decoded;
 pub(crate) use describe::describe;
 pub(crate) use expected::Expected;
@@ -29,8 +29,10 @@ pub use overrides::{Keys, Overrides, Truth};
 pub(crate) use verdict::{Judged, Judgement, PlanVerdict, Unjudged, WrongPlan};
 
 use crate::execute::{Order, Reading, Runner};
-use crate::{Anomaly, Error, Failure, Input, Plan, Staged, Subject};
-use splitcheck_oracles::Injection;
+use splitcheck_oracles::{Anomaly, Failure, Plan, Injection};
+use crate::error::Error;
+use splitcheck_corpora::Input;
+use crate::subject::{Staged, Subject};
 use std::cell::OnceCell;
 use std::sync::Arc;
 

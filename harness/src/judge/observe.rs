@@ -4,10 +4,10 @@ use super::Judge;
 use super::verdict::is_declined;
 use crate::budgets::{CHEAP_TO_REPEAT_BYTES, CONFIRMING_RUNS, UNSTABLE_RUNS};
 use crate::execute::{Order, Reading, Reads, Runner};
-use crate::subject::{Keeper, Kept, Limits};
-use crate::{Anomaly, Error, Failure, Key, Plan, Sink, Staged};
+use crate::subject::{Keeper, Kept, Limits, Sink, Staged};
+use splitcheck_oracles::{Anomaly, Failure, Key, Plan, Diff, Digest, Injection, diff};
+use crate::error::Error;
 use splitcheck_corpora::Visitor;
-use splitcheck_oracles::{Diff, Digest, Injection, diff};
 use std::sync::Arc;
 
 pub(crate) struct Observation {
@@ -57,7 +57,7 @@ pub(crate) fn observe_repeatedly(
     plan: &Plan,
     injection: Injection,
 ) -> Result<Observation, Error> {
-    let is_dear = judge.decoded().facts.decoded_bytes > CHEAP_TO_REPEAT_BYTES || judge.subject().whole_jobs;
+    let is_dear = judge.decoded().facts.decoded_bytes > CHEAP_TO_REPEAT_BYTES || judge.subject().runs_whole_jobs();
     let runs = match anomaly {
         Anomaly::Unstable if is_dear => 2,
         Anomaly::Unstable => UNSTABLE_RUNS,
@@ -165,7 +165,7 @@ impl Observer<'_> {
         let (Self { plan, injection, .. }, expected, runner) = (*self, &self.judge.expected, &self.judge.runner);
         let (mut reading, reads) = match reads {
             Ok(reads) => (runner.reading_of(&reads), reads),
-            Err(failure) => (Reading::failed(runner.subject, failure), Vec::new()),
+            Err(failure) => (Reading::failed(failure), Vec::new()),
         };
         if matches!(plan, Plan::Unsplit | Plan::Size(_)) {
             reading.flaw = runner.flaw(&Vec::from_iter(reads.iter().map(|(split, _)| split.clone())));

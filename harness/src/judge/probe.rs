@@ -3,12 +3,11 @@
 
 use super::fairness::plain_bounds;
 use super::{Decoded, FairCuts};
-use crate::budgets::{
-    MAX_REAL_RANGE, PROBE_EVERY_BYTE, PROBE_LANDMARK_SIZES, PROBE_PREFIX_BYTES, PROBE_SPLITS, PROBE_STEP,
-    USUAL_MINIMUMS,
-};
+use crate::budgets::{MAX_REAL_RANGE, PROBE_EVERY_BYTE, PROBE_LANDMARK_SIZES, PROBE_PREFIX_BYTES, PROBE_SPLITS, PROBE_STEP, USUAL_MINIMUMS};
 use crate::execute::Runner;
-use crate::{Cuts, Error, Failure, Plan, SizeUnit, Split, Staged};
+use crate::subject::{Cuts, SizeUnit, Split, Staged};
+use crate::error::Error;
+use splitcheck_oracles::{Failure, Plan};
 use splitcheck_corpora::{Content, padding};
 
 pub(super) fn fair_cuts(runner: &Runner, decoded: &Decoded) -> Result<FairCuts, Error> {
@@ -26,7 +25,7 @@ fn cuts_and_minimum(runner: &Runner, decoded: &Decoded) -> Result<(Cuts, u64), E
     let (subject, input, length) = (runner.subject, runner.input(), runner.input().bytes());
     let declaration = &subject.declaration;
     let counts_bytes = declaration.size_unit.is_none_or(|unit| unit == SizeUnit::Bytes);
-    if subject.whole_jobs {
+    if subject.runs_whole_jobs() {
         return Ok((Cuts::OwnSplits, 1));
     } else if length <= 1 {
         return Ok((Cuts::Never, 1));
@@ -48,7 +47,7 @@ fn cuts_and_minimum(runner: &Runner, decoded: &Decoded) -> Result<(Cuts, u64), E
         Cuts::Anywhere => (Cuts::Anywhere, minimum_in_large_file(runner)?),
         Cuts::OwnSplits => (Cuts::OwnSplits, 1),
         // A larger file has the same features. To ask about it may have an engine scan it all for a schema.
-        Cuts::Never if declaration.has_unsplittable_feature(input)? || !splitter.is_splittable(input)? => {
+        Cuts::Never if declaration.has_unsplittable_feature(input)? || !splitter.can_split(input)? => {
             (Cuts::Never, 1)
         }
         Cuts::Never if !is_small && first_to_cut(runner)?.is_some() => (Cuts::OwnSplits, 1),
@@ -159,7 +158,7 @@ fn size_unit(runner: &Runner, decoded: &Decoded) -> Result<u64, Error> {
     Ok(match subject.declaration.size_unit {
         _ if runner.input().files.len() > 1 => 1,
         Some(SizeUnit::Lines) => (length / decoded.digest.count.max(1)).max(1),
-        None if !subject.whole_jobs && is_whole(&runner.splits_of(&Plan::Size(length.div_ceil(3)))?) => {
+        None if !subject.runs_whole_jobs() && is_whole(&runner.splits_of(&Plan::Size(length.div_ceil(3)))?) => {
             first_to_cut(runner)?.map_or(1, |(size, splits)| (length / splits / size).max(1))
         }
         _ => 1,

@@ -5,9 +5,11 @@
 use super::{Judge, Judged, Judgement, PlanVerdict, Unjudged, WrongPlan};
 use crate::budgets::{MAX_REAL_RANGE, PADDING_STEP};
 use crate::execute::Order;
-use crate::{Anomaly, Error, Input, Plan, Staged};
+use splitcheck_oracles::{Anomaly, Plan, Injection};
+use crate::error::Error;
+use splitcheck_corpora::Input;
+use crate::subject::Staged;
 use splitcheck_corpora::padding::{self, Padded};
-use splitcheck_oracles::Injection;
 use std::io;
 
 /// Puts so many bytes before an input's own, and so many after.

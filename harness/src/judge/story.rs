@@ -4,9 +4,8 @@ use super::describe::{around, range_of};
 use super::observe::Share;
 use super::{Judge, Observation};
 use crate::subject::Kept;
-use crate::{Anomaly, Plan, Range};
+use splitcheck_oracles::{Anomaly, Plan, Range, Diff, Fingerprint, Mark, Read, Stretch};
 use splitcheck_oracles::text::{counted, escape, grouped, printable};
-use splitcheck_oracles::{Diff, Fingerprint, Mark, Read, Stretch};
 
 pub(super) struct Story<'a> {
     judge: &'a Judge<'a>,
@@ -45,7 +44,7 @@ impl<'a> Story<'a> {
         let Some((split, _)) = self.seen.reads.get(index) else { return "no split".into() };
         match (range_of(self.judge, split), &split.extents[..]) {
             (Some(range), _) => range.to_string(),
-            _ if self.judge.subject().whole_jobs => "the job".into(),
+            _ if self.judge.subject().runs_whole_jobs() => "the job".into(),
             (_, [extent]) => format!(
                 "{} {}",
                 self.judge.input().files.get(extent.file).map_or("?".into(), |file| escape(file.name.as_bytes())),

@@ -1,13 +1,12 @@
 //! The rules that a verdict rests on: which cuts are fair, what the truth is, and what a window spans.
 
 use super::*;
-use crate::{
-    Anomaly, Cuts, Declaration, Dialect, Error, Input, Key, Plan, Range, ReadError, Reader, Reference, Sink, Source,
-    Split, Splitter, Staged, Subject,
-};
+use splitcheck_oracles::{Anomaly, Key, Plan, Range, Injection};
+use crate::subject::{Cuts, Declaration, Reader, Sink, Source, Split, Splitter, Staged, Subject};
+use splitcheck_corpora::{Dialect, Input, File, Format, Random, options};
+use crate::error::{Error, ReadError};
+use crate::builtin::Reference;
 use splitcheck_corpora::formats::bzip2;
-use splitcheck_corpora::{File, Format, Random, options};
-use splitcheck_oracles::Injection;
 
 /// Makes the ranges that a function of the file's length and the size gives.
 struct Cutter(fn(u64, u64) -> Vec<Range>);
@@ -159,8 +158,8 @@ fn a_refusal_is_an_unsplit_error_on_input_that_any_reader_or_this_one_may_refuse
         with_judge(&subject, input, |judge| judge.refusal().unwrap().is_some())
     };
     assert!(!refuses(|_, _, _| Err("no".into()), vec![], text("a\r\n")));
-    assert!(refuses(|_, _, _| Err("no".into()), vec![crate::Feature::Crlf], text("a\r\n")));
-    assert!(!refuses(|_, _, _| Err("no".into()), vec![crate::Feature::Crlf], text("a\r")));
+    assert!(refuses(|_, _, _| Err("no".into()), vec![splitcheck_corpora::Feature::Crlf], text("a\r\n")));
+    assert!(!refuses(|_, _, _| Err("no".into()), vec![splitcheck_corpora::Feature::Crlf], text("a\r")));
     assert!(refuses(|_, _, _| Err("no".into()), vec![], lines(3).with_option(options::DELIMITER, "aa")));
     assert!(refuses(
         |file, range, sink| Reference.read(file, range, sink).and(Err("late".into())),
@@ -227,7 +226,7 @@ fn the_order_of_opaque_splits_is_not_judged() {
     impl Splitter for Backwards {
         fn split(&self, input: &Input, size: u64) -> Result<Vec<Split>, ReadError> {
             let ranges = evenly(input.bytes(), size).into_iter().rev();
-            Ok(vec![Split::combined(ranges.map(|range| crate::Extent { file: 0, range }))])
+            Ok(vec![Split::combined(ranges.map(|range| crate::subject::Extent { file: 0, range }))])
         }
     }
     for dialect in [None, Some(Dialect::HADOOP)] {

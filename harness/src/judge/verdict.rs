@@ -2,8 +2,9 @@
 
 use super::Expected;
 use crate::execute::{Order, Reading};
-use crate::{Anomaly, Error, Failure, Input, Plan, Range};
-use splitcheck_oracles::{Digest, Injection};
+use splitcheck_oracles::{Anomaly, Failure, Plan, Range, Digest, Injection};
+use crate::error::Error;
+use splitcheck_corpora::Input;
 use std::collections::BTreeMap;
 
 /// The verdicts on some plans, in their order.

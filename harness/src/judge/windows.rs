@@ -2,8 +2,9 @@
 //! parts must add up to what the window returns as one range. In a sparse file the windows are its islands.
 
 use super::Decoded;
-use crate::budgets::{HEADER_BYTES, WHOLE_PLAN_BYTES, WINDOW_REACH};
-use crate::{Plan, Range, Staged};
+use crate::budgets::{HEADER_BYTES, WHOLE_PLAN_BYTES, WINDOW_RADIUS};
+use splitcheck_oracles::{Plan, Range};
+use crate::subject::Staged;
 use splitcheck_corpora::Content;
 
 /// The zeros before the island in a sparse file's compact copy.
@@ -36,8 +37,8 @@ impl Decoded<'_> {
             return whole;
         }
         // Cuts share windows, so that the long ranges on either side are shared too.
-        let reach = (WINDOW_REACH * whole.end / self.facts.decoded_bytes).max(HEADER_BYTES);
-        let (before, after) = ((cut / reach).saturating_sub(1) * reach, (cut / reach + 2) * reach);
+        let radius = (WINDOW_RADIUS * whole.end / self.facts.decoded_bytes).max(HEADER_BYTES);
+        let (before, after) = ((cut / radius).saturating_sub(1) * radius, (cut / radius + 2) * radius);
         if self.is_thinned() || landmarks.is_empty() {
             return Range::new(before, after.min(whole.end));
         }

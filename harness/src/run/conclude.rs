@@ -1,11 +1,11 @@
 //! From rows and findings to verdicts. A whole run and merged shards both end here.
 
 use super::sufficiency::{self, has_evidence};
-use splitcheck_oracles::{Class, Finding, InputOutcome, Results, Row, Status, Verdict};
+use splitcheck_oracles::{FailureClass, Finding, InputOutcome, Results, Row, Status, Verdict};
 use std::collections::BTreeSet;
 
 /// The finding that accounts for failures of `class` in `subject`.
-pub(super) fn owner(findings: &[Finding], subject: &str, class: &Class) -> Option<usize> {
+pub(super) fn owner(findings: &[Finding], subject: &str, class: &FailureClass) -> Option<usize> {
     let of_subject = findings.iter().enumerate().filter(|(_, finding)| finding.subject == subject);
     class.claimant(of_subject.map(|(index, finding)| (index, &finding.signature)))
 }
@@ -25,12 +25,12 @@ pub fn conclude(results: &mut Results) {
         let refusal = row.refusal.as_ref().filter(|_| row.outcomes.of(InputOutcome::Refused) > 0);
         let note = refusal.map(|words| format!("Some input is refused: {words}"));
         row.notes.extend(note.filter(|note| !row.notes.contains(note)));
-        for tally in &row.failures {
-            let finding = owner(findings, &row.subject, &tally.class).map(|owner| &mut findings[owner]);
+        for count in &row.failures {
+            let finding = owner(findings, &row.subject, &count.class).map(|owner| &mut findings[owner]);
             let known = finding.as_ref().is_some_and(|finding| finding.status == Status::Known);
             row.verdict = row.verdict.max(if known { Verdict::Known } else { Verdict::Fail });
             if let Some(finding) = finding {
-                finding.failing_plans += tally.plans;
+                finding.failing_plans += count.plans;
                 finding.rows.extend((finding.rows.last() != Some(&index)).then_some(index));
             }
         }

@@ -1,54 +1,59 @@
 //! Picks the first failure of each signature to become a finding.
 
-use super::{Checked, Evidence, Example, Target};
-use crate::Error;
+use super::{SweptRow, NewFinding, Candidate, Target};
+use crate::error::Error;
+use crate::interrupt;
 use crate::judge::unstable;
 use rayon::prelude::*;
-use splitcheck_oracles::{Class, Signature, leaders};
+use splitcheck_oracles::{FailureClass, Signature, leaders, Results};
 
 /// One finding for each class that leads, apart from those that the `accepted` signatures cover.
 /// Failures that a fresh process does not repeat are reclassed in `checked` as unstable.
-pub(super) fn new_findings(
+///
+/// If the run has been interrupted, `results` is told so, and what was seen is explained without shrinking.
+pub(crate) fn new_findings(
     target: &Target,
-    checked: &mut [Checked],
+    checked: &mut [SweptRow],
     accepted: &[Signature],
-    thorough: bool,
     keep_data: bool,
-) -> Result<Vec<Evidence>, Error> {
-    let mut found: Vec<Evidence> = Vec::new();
+    results: &mut Results,
+) -> Result<Vec<NewFinding>, Error> {
+    results.interrupted = interrupt::check().is_err();
+    interrupt::resume();
+    let mut found: Vec<NewFinding> = Vec::new();
     loop {
-        let examples: Vec<_> = checked.iter().flat_map(|checked| &checked.examples).collect();
-        let classes: Vec<_> = examples
+        let candidates: Vec<_> = checked.iter().flat_map(|checked| &checked.candidates).collect();
+        let classes: Vec<_> = candidates
             .iter()
-            .map(|example| &example.fault.tally.class)
+            .map(|candidate| &candidate.group.count.class)
             .filter(|class| !accepted.iter().any(|signature| signature.covers(class)))
             .collect();
-        let first_of = |class: &Class| {
-            *examples.iter().find(|example| example.fault.tally.class == *class).expect("each class is from an example")
+        let first_of = |class: &FailureClass| {
+            *candidates.iter().find(|candidate| candidate.group.count.class == *class).expect("each class is from an example")
         };
-        let is_open = |class: &&Class| found.iter().all(|evidence| evidence.finding.signature != class.signature());
+        let is_open = |class: &&FailureClass| found.iter().all(|new| new.finding.signature != class.signature());
         let open: Vec<_> = leaders(&classes).into_iter().filter(is_open).map(first_of).collect();
-        let shrunk = |example: &&Example| match thorough {
-            true => example.shrunk(target, &example.fault.tally.class.signature()),
-            false => Ok(None),
+        let shrunk = |candidate: &&Candidate| match results.interrupted {
+            true => Ok(None),
+            false => candidate.shrunk(target, &candidate.group.count.class.signature()),
         };
         let smallest: Vec<_> = open.par_iter().map(shrunk).collect::<Result<_, _>>()?;
         let mut unconfirmed = Vec::new();
-        for (example, shrunk) in open.into_iter().zip(smallest) {
-            let signature = example.fault.tally.class.signature();
-            match example.confirmed(target, &signature, shrunk, keep_data)? {
-                Some(evidence) => found.push(evidence),
-                None => unconfirmed.push(example.fault.tally.class.clone()),
+        for (candidate, shrunk) in open.into_iter().zip(smallest) {
+            let signature = candidate.group.count.class.signature();
+            match candidate.confirmed(target, &signature, shrunk, keep_data)? {
+                Some(new) => found.push(new),
+                None => unconfirmed.push(candidate.group.count.class.clone()),
             }
         }
         if unconfirmed.is_empty() {
             return Ok(found);
         }
-        for Checked { row, examples, .. } in checked.iter_mut() {
-            let tallies = row.failures.iter_mut().chain(examples.iter_mut().map(|example| &mut example.fault.tally));
-            tallies
-                .filter(|tally| unconfirmed.contains(&tally.class))
-                .for_each(|tally| (tally.class, tally.digest) = (unstable(), 0));
+        for SweptRow { row, candidates, .. } in checked.iter_mut() {
+            let counts = row.failures.iter_mut().chain(candidates.iter_mut().map(|candidate| &mut candidate.group.count));
+            counts
+                .filter(|count| unconfirmed.contains(&count.class))
+                .for_each(|count| (count.class, count.digest) = (unstable(), 0));
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Puts shards back together as the result of one whole run.
 
 use super::conclude::conclude;
-use crate::Error;
-use splitcheck_oracles::{Class, Finding, Results, Status, leaders};
+use crate::error::Error;
+use splitcheck_oracles::{FailureClass, Finding, Results, Status, leaders};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Merges reports, each given with the name to call it by. One whole report merges to itself.
@@ -32,10 +32,10 @@ pub fn merge(mut reports: Vec<(String, Results)>) -> Result<Results, Error> {
     whole.findings = accepted.into_values().cloned().collect();
     for subject in whole.results.iter().map(|row| &row.subject).collect::<BTreeSet<_>>() {
         let rows = || whole.results.iter().filter(|row| row.subject == *subject);
-        let is_new = |class: &&Class| super::conclude::owner(&whole.findings, subject, class).is_none();
-        let classes: Vec<_> = rows().flat_map(|row| &row.failures).map(|tally| &tally.class).filter(is_new).collect();
-        let found = |leader: &Class| {
-            let first = rows().find(|row| row.failures.iter().any(|tally| tally.class == *leader))?;
+        let is_new = |class: &&FailureClass| super::conclude::owner(&whole.findings, subject, class).is_none();
+        let classes: Vec<_> = rows().flat_map(|row| &row.failures).map(|count| &count.class).filter(is_new).collect();
+        let found = |leader: &FailureClass| {
+            let first = rows().find(|row| row.failures.iter().any(|count| count.class == *leader))?;
             let named = candidates
                 .iter()
                 .filter(|finding| finding.subject == *subject && finding.signature == leader.signature());

@@ -2,20 +2,24 @@
 
 use super::Target;
 use super::units::{Loaded, Unit};
-use crate::judge::Fault;
-use crate::sweep::{Coverage, Origin, PassedPlan, Swept, is_sampled, sweep};
-use crate::{Error, Input, Pace, Range, Staged, Subject};
+use crate::judge::FailureGroup;
+use crate::sweep::{Coverage, Origin, PassedPlan, SweptInput, is_sampled, sweep};
+use crate::error::Error;
+use splitcheck_corpora::Input;
+use crate::budgets::Pace;
+use splitcheck_oracles::{Range, Digest, FailureMap, InputOutcome, Row, FailureCount, Covered, SweepKind};
+use crate::subject::{Staged, Subject};
 use rayon::prelude::*;
-use splitcheck_oracles::{Digest, FailureMap, InputOutcome, Row, Tally};
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A row, and the first failure of each class in it.
-pub(crate) struct Checked {
+pub(crate) struct SweptRow {
     pub row: Row,
     /// The index of its reader in the target.
     pub reader: usize,
-    pub examples: Vec<Example>,
+    pub candidates: Vec<Candidate>,
     /// How it was swept, or `None` if that was as in the default run, which snapshots pin.
     pub recipe: Option<String>,
     /// A hash of the inputs, if the subject wrote them itself.
@@ -24,23 +28,24 @@ pub(crate) struct Checked {
     pub passed: Option<PassedPlan>,
 }
 
+/// The first failure of its class in a row, from which a finding may be made.
 #[derive(Clone)]
-pub(crate) struct Example {
+pub(crate) struct Candidate {
     /// The index of its reader in the target.
     pub reader: usize,
     pub corpus: String,
     pub case: String,
     pub is_users: bool,
     pub input: Input,
-    pub fault: Fault,
+    pub group: FailureGroup,
     pub map: FailureMap,
 }
 
-pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec<Checked>, Error> {
+pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec<SweptRow>, Error> {
     unit.check(&[target], |loaded| check_inputs(target, unit, loaded, order))
 }
 
-fn check_inputs(target: &Target, unit: &Unit, loaded: &Loaded, order: u64) -> Result<Vec<Checked>, Error> {
+fn check_inputs(target: &Target, unit: &Unit, loaded: &Loaded, order: u64) -> Result<Vec<SweptRow>, Error> {
     let readers: Vec<_> =
         target.readers.iter().enumerate().filter(|(_, reader)| unit.goes_to(reader, loaded.corpus)).collect();
     // A case ends at its first input that hangs or crashes, whichever worker gets there first.
@@ -49,11 +54,11 @@ fn check_inputs(target: &Target, unit: &Unit, loaded: &Loaded, order: u64) -> Re
         let staged = Staged::new(input.clone());
         let with_reader = |(&(_, reader), halted_at): (&(usize, &Subject), &AtomicUsize)| {
             if !reader.takes(input)? {
-                return Ok(Swept::unread(InputOutcome::NotTaken));
+                return Ok(SweptInput::unread(InputOutcome::NotTaken));
             } else if target.request.is_automatic() && !is_sampled(reader.pace(), index, loaded.inputs.len()) {
-                return Ok(Swept::unread(InputOutcome::NotSampled));
+                return Ok(SweptInput::unread(InputOutcome::NotSampled));
             } else if index > halted_at.load(Relaxed) {
-                return Ok(Swept::unread(InputOutcome::StoppedEarly));
+                return Ok(SweptInput::unread(InputOutcome::StoppedEarly));
             }
             let swept = sweep(reader, &staged, &target.request, loaded.origin)?;
             halted_at.fetch_min(if swept.halted { index } else { usize::MAX }, Relaxed);
@@ -65,8 +70,8 @@ fn check_inputs(target: &Target, unit: &Unit, loaded: &Loaded, order: u64) -> Re
     let mut by_input: Vec<_> = swept?.into_iter().map(Vec::into_iter).collect();
     let row_of = |(&(reader, _), halted_at): (&(usize, &Subject), &AtomicUsize)| {
         let unless_later =
-            |(index, swept): (usize, Swept)| match index > halted_at.load(Relaxed) && swept.counts.reads > 0 {
-                true => Swept::unread(InputOutcome::StoppedEarly),
+            |(index, swept): (usize, SweptInput)| match index > halted_at.load(Relaxed) && swept.counts.reads > 0 {
+                true => SweptInput::unread(InputOutcome::StoppedEarly),
                 false => swept,
             };
         let swept = by_input.iter_mut().flat_map(Iterator::next).enumerate().map(unless_later);
@@ -76,9 +81,9 @@ fn check_inputs(target: &Target, unit: &Unit, loaded: &Loaded, order: u64) -> Re
 }
 
 /// The rows of a unit that the time budget did not reach.
-pub(super) fn unreached(target: &Target, unit: &Unit, order: u64) -> Vec<Checked> {
+pub(super) fn unreached(target: &Target, unit: &Unit, order: u64) -> Vec<SweptRow> {
     let loaded = unit.unloaded();
-    let stopped = || std::iter::once(Swept::unread(InputOutcome::StoppedEarly));
+    let stopped = || std::iter::once(SweptInput::unread(InputOutcome::StoppedEarly));
     let is_for = |reader: &Subject| matches!(unit, Unit::File(..)) || unit.goes_to(reader, loaded.corpus);
     let readers = target.readers.iter().enumerate().filter(|(_, reader)| is_for(reader));
     readers.map(|(reader, _)| sum_up(target, reader, unit, &loaded, order, stopped())).collect()
@@ -90,18 +95,18 @@ fn sum_up(
     unit: &Unit,
     loaded: &Loaded,
     order: u64,
-    inputs: impl Iterator<Item = Swept>,
-) -> Checked {
+    inputs: impl Iterator<Item = SweptInput>,
+) -> SweptRow {
     let (subject, request) = (&target.readers[reader], &target.request);
     let row = Row {
         is_file: loaded.origin == Origin::User,
-        is_job: subject.whole_jobs,
+        is_job: subject.runs_whole_jobs(),
         ..Row::new(&subject.name, &subject.reader_name, loaded.corpus, &loaded.case, order << 8 | reader as u64)
     };
-    let mut checked = Checked {
+    let mut checked = SweptRow {
         row,
         reader,
-        examples: Vec::new(),
+        candidates: Vec::new(),
         recipe: (!unit.is_at_default_seed() || !request.is_automatic()).then(|| request.recipe()),
         written_digest: matches!(unit, Unit::Written(_)).then(|| digest_of(&loaded.inputs)),
         passed: None,
@@ -116,36 +121,36 @@ fn sum_up(
         notes.append(&mut swept.notes);
         row.halted |= swept.halted;
         checked.passed = checked.passed.or(swept.passed.take());
-        for fault in &swept.faults {
+        for group in &swept.groups {
             // The same failure in another input of the case is another failure.
-            let tally = Tally { digest: fault.tally.digest.wrapping_mul(2 * index as u64 + 1), ..fault.tally.clone() };
-            let input = fault.padded.as_ref().unwrap_or(&loaded.inputs[index]);
-            checked.add(tally, input, fault, || failure_map(loaded.inputs[index].bytes(), &swept, fault));
+            let count = FailureCount { digest: group.count.digest.wrapping_mul(2 * index as u64 + 1), ..group.count.clone() };
+            let input = group.padded.as_ref().unwrap_or(&loaded.inputs[index]);
+            checked.add(count, input, group, || failure_map(loaded.inputs[index].bytes(), &swept, group));
         }
     }
     if request.is_automatic() && subject.pace() == Pace::Process && checked.row.counts.inputs > 0 {
         notes.insert("Each read starts a process or a job, so the default sweep is smaller.".into());
     }
-    checked.row.covered = coverage.in_words(loaded.origin);
+    checked.row.covered = coverage.of_row(loaded.origin);
     if checked.row.halted {
         notes.insert("A case is not swept further after a hang or a crash.".into());
-        checked.row.covered = "up to a hang or a crash".into();
+        checked.row.covered = Covered([SweepKind::UpToHalt].into());
     }
     checked.row.notes = notes.into_iter().collect();
     checked
 }
 
-impl Checked {
-    /// Counts some failing plans, and keeps `fault` if it is the first of its class.
-    pub(super) fn add(&mut self, tally: Tally, input: &Input, fault: &Fault, map: impl FnOnce() -> FailureMap) {
+impl SweptRow {
+    /// Counts some failing plans, and keeps `group` if it is the first of its class.
+    pub(super) fn add(&mut self, count: FailureCount, input: &Input, group: &FailureGroup, map: impl FnOnce() -> FailureMap) {
         let Row { failures, corpus, case, is_file, .. } = &mut self.row;
-        if let Some(known) = failures.iter_mut().find(|known| known.class == tally.class) {
-            (known.plans, known.digest) = (known.plans + tally.plans, known.digest.wrapping_add(tally.digest));
+        if let Some(known) = failures.iter_mut().find(|known| known.class == count.class) {
+            (known.plans, known.digest) = (known.plans + count.plans, known.digest.wrapping_add(count.digest));
             return;
         }
-        failures.push(tally);
-        let (corpus, case, input, fault) = (corpus.clone(), case.clone(), input.clone(), fault.clone());
-        self.examples.push(Example { reader: self.reader, corpus, case, is_users: *is_file, input, fault, map: map() });
+        failures.push(count);
+        let (corpus, case, input, group) = (corpus.clone(), case.clone(), input.clone(), group.clone());
+        self.candidates.push(Candidate { reader: self.reader, corpus, case, is_users: *is_file, input, group, map: map() });
     }
 }
 
@@ -154,7 +159,7 @@ fn digest_of(inputs: &[Input]) -> u64 {
     Digest::of_words(contents.map(|bytes| Digest::of_bytes(&bytes.expect("written files are in memory"))))
 }
 
-fn failure_map(input_bytes: u64, swept: &Swept, fault: &Fault) -> FailureMap {
+fn failure_map(input_bytes: u64, swept: &SweptInput, group: &FailureGroup) -> FailureMap {
     const MAX_RUNS: u64 = 200;
     let runs = |points: &[u64]| {
         let points: Vec<_> = points.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
@@ -171,8 +176,8 @@ fn failure_map(input_bytes: u64, swept: &Swept, fault: &Fault) -> FailureMap {
     FailureMap {
         input_bytes,
         cuts_tried: runs(&swept.cuts_tried),
-        cuts_failed: runs(&fault.cuts),
+        cuts_failed: runs(&group.cuts),
         sizes_tried: runs(&swept.sizes_tried),
-        sizes_failed: runs(&fault.sizes),
+        sizes_failed: runs(&group.sizes),
     }
 }

@@ -1,10 +1,10 @@
 //! A pass needs evidence: every file of the user's that holds records, and most of a corpus's cases.
 
 use crate::budgets::{AMPLE_CASE_SHARE, WRONG_CORPUS_SHARE};
-use splitcheck_oracles::{Anomaly, Class, Failure, InputOutcome, Outcomes, Row, Verdict};
+use splitcheck_oracles::{Anomaly, FailureClass, Failure, InputOutcome, Outcomes, Row, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 
-const HALTED: &str = "Even an accepted hang or crash ends the sweep of its case, so other faults could hide behind it. \
+const HALTED: &str = "Even an accepted hang or crash ends the sweep of its case, so other groups could hide behind it. \
                       Mend it, or declare that the reader lacks the feature on which it happens.";
 
 /// Whether a case was swept to its end, and either failed or had most of its inputs checked.
@@ -34,7 +34,7 @@ fn by_reader<'a>(rows: impl Iterator<Item = &'a mut Row>) -> impl Iterator<Item 
 pub(crate) fn excuse_wrong_corpora<'a>(rows: impl Iterator<Item = &'a mut Row>) {
     // An error under short reads or a small buffer follows an unsplit read that was right.
     let is_unreadable =
-        |class: &Class| class.anomaly == Anomaly::Error && class.cuts == 0 && !class.signature().needs_injection();
+        |class: &FailureClass| class.anomaly == Anomaly::Error && class.cuts == 0 && !class.signature().needs_injection();
     for rows in by_reader(rows.filter(|row| !row.is_file && is_due(row))) {
         let share = |row: &&mut Row| {
             let failing = row.outcomes.of(InputOutcome::Unreadable) + row.outcomes.of(InputOutcome::Refused);
@@ -44,7 +44,7 @@ pub(crate) fn excuse_wrong_corpora<'a>(rows: impl Iterator<Item = &'a mut Row>) 
             for row in rows {
                 row.outcomes.change(InputOutcome::Unreadable, InputOutcome::Refused, u64::MAX);
                 row.counts.refused_inputs = row.outcomes.of(InputOutcome::Refused);
-                row.failures.retain(|tally| !is_unreadable(&tally.class));
+                row.failures.retain(|count| !is_unreadable(&count.class));
             }
         }
     }

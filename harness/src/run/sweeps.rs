@@ -2,27 +2,29 @@
 
 use super::sufficiency::excuse_wrong_corpora;
 use super::units::{Unit, units};
-use super::{Checked, Run, Target, rows};
+use super::{SweptRow, Run, Target, rows};
 use crate::budgets::ISOLATED_FILES;
 use crate::sweep::read_in_isolation;
-use crate::{Error, interrupt};
+use crate::error::Error;
+use crate::interrupt;
 use rayon::prelude::*;
 use splitcheck_oracles::text::{counted, grouped};
 use splitcheck_oracles::{FailureMap, InputOutcome};
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 impl Run<'_> {
-    /// The rows of each unit that is finished before an interrupt, and a note on how far the deadline let it go.
-    pub(super) fn sweep(
+    /// The rows of each unit that is finished before an interrupt, and notes for the report.
+    pub(crate) fn sweep(
         &self,
         target: &Target,
         first_order: u64,
         deadline: Option<Instant>,
-        tell: &(dyn Fn(&[Checked]) + Sync),
-    ) -> Result<(Vec<Checked>, Option<String>), Error> {
+        tell: &(dyn Fn(&[SweptRow]) + Sync),
+    ) -> Result<(Vec<SweptRow>, Vec<String>), Error> {
         let ((units, count), seeds) = (units(target)?, &target.request.seeds);
         let in_shard = |order: u64| self.shard.is_none_or(|shard| order % shard.count + 1 == shard.index);
         let in_time = |order: u64| {
@@ -46,8 +48,8 @@ impl Run<'_> {
                 let mut earliest = earliest.lock().expect("no panic holds this lock");
                 for checked in &mut rows {
                     checked.passed.take_if(|_| !is_isolated);
-                    checked.examples.retain(|example| {
-                        let first = earliest.entry(example.fault.tally.class.clone()).or_insert(order);
+                    checked.candidates.retain(|candidate| {
+                        let first = earliest.entry(candidate.group.count.class.clone()).or_insert(order);
                         *first = order.min(*first);
                         is_first_round || *first == order
                     });
@@ -56,7 +58,7 @@ impl Run<'_> {
                 checked.lock().expect("no panic holds this lock").extend(rows);
                 Ok(())
             });
-        let mut checked: Vec<Checked> = checked.into_inner().expect("no panic holds this lock");
+        let mut checked: Vec<SweptRow> = checked.into_inner().expect("no panic holds this lock");
         checked.sort_by_key(|checked| checked.row.order);
         match outcome.and_then(|()| isolate(target, &mut checked)) {
             Ok(()) | Err(Error::Interrupted) => {}
@@ -66,8 +68,8 @@ impl Run<'_> {
         if self.shard.is_none() {
             excuse_wrong_corpora(checked.iter_mut().map(|checked| &mut checked.row));
         }
-        for Checked { row, examples, .. } in &mut checked {
-            examples.retain(|example| row.failures.iter().any(|tally| tally.class == example.fault.tally.class));
+        for SweptRow { row, candidates, .. } in &mut checked {
+            candidates.retain(|candidate| row.failures.iter().any(|count| count.class == candidate.group.count.class));
         }
         let last = checked.iter().rfind(|checked| checked.row.counts.inputs > 0);
         let note = last.filter(|_| deadline.is_some() && interrupt::check().is_ok()).map(|last| {
@@ -79,19 +81,20 @@ impl Run<'_> {
                 false => format!("All {all} of {name} were checked within the budget."),
             }
         });
-        Ok((checked, note))
+        let measured = target.readers.iter().flat_map(|reader| reader.reader.take_notes());
+        Ok((checked, note.into_iter().chain(measured).collect()))
     }
 }
 
 /// Reads one plan of each row again in a fresh process, and adds what that shows to the row.
-fn isolate(target: &Target, checked: &mut [Checked]) -> Result<(), Error> {
+fn isolate(target: &Target, checked: &mut [SweptRow]) -> Result<(), Error> {
     let mut rows: Vec<_> = checked.iter_mut().filter_map(|checked| Some((checked.passed.take()?, checked))).collect();
     let plans: Vec<_> = rows.iter().map(|(passed, checked)| (&target.readers[checked.reader], passed)).collect();
-    for ((reads, fault), (passed, checked)) in read_in_isolation(&plans)?.into_iter().zip(&mut rows) {
+    for ((reads, group), (passed, checked)) in read_in_isolation(&plans)?.into_iter().zip(&mut rows) {
         checked.row.counts.plans += 1;
         checked.row.counts.reads += reads;
-        if let Some(fault) = fault {
-            checked.add(fault.tally.clone(), &passed.input, &fault, FailureMap::default);
+        if let Some(group) = group {
+            checked.add(group.count.clone(), &passed.input, &group, FailureMap::default);
             checked.row.outcomes.change(InputOutcome::Checked, InputOutcome::Failed, u64::from(passed.was_checked));
         }
     }

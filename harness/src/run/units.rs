@@ -1,16 +1,16 @@
 //! The units of work in a request: cases and files, in the fixed order that shards divide.
 
 use super::Target;
-use super::neighbours::Neighbours;
-use crate::subject::Reach;
+use super::user_files::{Neighbours, files_in};
+use crate::subject::{Scope, corpus_of, Subject};
 use crate::sweep::Origin;
-use crate::{Error, Input, Subject, Truth};
+use crate::error::Error;
+use splitcheck_corpora::{Input, CORPORA, Case, DecodeError, Format, options, user_file, user_input};
+use crate::judge::Truth;
 use splitcheck_corpora::cases::DEFAULT_SEED;
-use splitcheck_corpora::{CORPORA, Case, DecodeError, Format, options, user_file, user_input};
-use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) enum Unit {
@@ -37,7 +37,7 @@ impl Unit {
         let load_and_check = |undecoded| check(&self.load(targets[0], undecoded)?);
         let needs_decoding = |target: &&Target| {
             let is_told = target.request.defines.contains_key(options::FORMAT);
-            let is_own = |reader: &Subject| reader.reach == Reach::Anything && reader.declaration.dialect.is_none();
+            let is_own = |reader: &Subject| reader.scope() == Scope::Anything && reader.declaration.dialect.is_none();
             is_told || target.request.overrides.truth == Some(Truth::Written) || !target.readers.iter().all(is_own)
         };
         match (self, load_and_check(None)) {
@@ -54,7 +54,7 @@ impl Unit {
         let mut loaded = self.unloaded();
         loaded.inputs = match self {
             Self::Case(case) => case.inputs(),
-            Self::Written(seed) => target.readers[0].writer.as_ref().map_or(Ok(Vec::new()), |write| write(*seed))?,
+            Self::Written(seed) => super::written::inputs(&target.readers[0], defines, *seed)?,
             Self::File(path, neighbours) => {
                 let (corpus, mut input) = match &undecoded {
                     Some(_) => {
@@ -68,11 +68,6 @@ impl Unit {
                 if !target.readers.iter().any(|reader| self.goes_to(reader, corpus)) {
                     let cause = format!("{} has no reader for this file, whose format is {corpus}", target.name());
                     return Err(Error::at(path)(std::io::Error::other(cause)));
-                }
-                let is_stock = target.readers.iter().all(|reader| reader.reach != Reach::Anything);
-                if is_stock && input.format == Format::Avro && !input.files[0].name.ends_with(".avro") {
-                    // Avro's InputFormat passes over any other name.
-                    input.files[0].name += ".avro";
                 }
                 input.side_files = neighbours.beside(path);
                 loaded.note = undecoded.map(|DecodeError { cause, .. }| {
@@ -101,7 +96,7 @@ impl Unit {
 
     pub fn goes_to(&self, reader: &Subject, corpus: &str) -> bool {
         let own = reader.declaration.names_corpus(corpus);
-        reader.reach == Reach::Anything || (own && (reader.reach == Reach::OwnFormats || matches!(self, Self::Case(_))))
+        reader.scope() == Scope::Anything || (own && (reader.scope() == Scope::OwnFormats || matches!(self, Self::Case(_))))
     }
 
     fn seed(&self) -> Option<u64> {
@@ -126,10 +121,10 @@ impl Unit {
 pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64), Error> {
     let (request, first) = (&target.request, &target.readers[0]);
     let files = files_in(&request.files)?;
-    let unasked = request.corpora.is_empty() && files.is_empty() && first.writer.is_none();
+    let unasked = request.corpora.is_empty() && files.is_empty() && !first.declaration.writes;
     let mut own: Vec<_> = target.readers.iter().flat_map(|reader| reader.declaration.selectors()).collect();
     own.sort_by_key(|selector| {
-        CORPORA.iter().position(|corpus| selector.split(['/', '@']).next() == Some(corpus.name))
+        CORPORA.iter().position(|corpus| corpus_of(selector) == corpus.name)
     });
     let selectors: Vec<_> = if unasked { own } else { request.corpora.iter().map(String::as_str).collect() };
     if unasked && selectors.is_empty() {
@@ -153,7 +148,7 @@ pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64)
     if cases.is_empty() && !request.corpora.is_empty() {
         return Err(Error::Setup(format!("{} has no reader for {}", target.name(), request.corpora.join(" or "))));
     }
-    let (seeds, writes) = (request.seeds.clone(), first.writer.is_some());
+    let (seeds, writes) = (request.seeds.clone(), first.declaration.writes);
     let recurring =
         cases.iter().filter(|(case, fixed_seed)| case.generator.seeded && !fixed_seed).count() + usize::from(writes);
     let seeds = seeds.start..if recurring == 0 { seeds.end.min(seeds.start.saturating_add(1)) } else { seeds.end };
@@ -169,45 +164,3 @@ pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64)
     Ok((files.into_iter().map(|(path, neighbours)| Unit::File(path, neighbours)).chain(seeds.flat_map(at_seed)), count))
 }
 
-/// The files that `paths` name, and the data files inside the folders that they name, each with its neighbours.
-pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Arc<Neighbours>)>, Error> {
-    let (mut files, mut listed) = (Vec::new(), HashMap::new());
-    for path in paths {
-        for file in files_at(path)? {
-            let neighbours = listed.entry(file.with_file_name("")).or_insert_with(|| Arc::new(Neighbours::of(&file)));
-            if file == *path || !neighbours.is_index(&file) {
-                files.push((file, Arc::clone(neighbours)));
-            }
-        }
-    }
-    Ok(files)
-}
-
-/// Whether a name inside a `--file` folder is left unread. Engines hide those that start with `_` or
-/// `.`, and `--file .` must not take in the snapshots of its own last run.
-pub fn is_passed_over(name: &std::ffi::OsStr) -> bool {
-    matches!(name.as_encoded_bytes(), [b'_' | b'.', ..]) || name == crate::gate::DEFAULT_FOLDER
-}
-
-fn files_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    if !std::fs::metadata(path).map_err(Error::at(path))?.is_dir() {
-        return Ok(vec![path.into()]);
-    }
-    let hidden = |entry: &walkdir::DirEntry| entry.depth() > 0 && is_passed_over(entry.file_name());
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(path)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| !hidden(entry))
-    {
-        let entry = entry.map_err(|cause| Error::at(path)(cause.into()))?;
-        files.extend(entry.file_type().is_file().then(|| entry.into_path()));
-    }
-    if files.is_empty() {
-        return Err(Error::at(path)(std::io::Error::other(
-            "the folder holds no files, apart from any whose names start with _ or .",
-        )));
-    }
-    Ok(files)
-}

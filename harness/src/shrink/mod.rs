@@ -1,18 +1,18 @@
 //! Makes a failure as small as it will go while it keeps its signature.
 
 mod nearby;
-mod reach;
+mod split_size;
 
-pub(crate) use reach::reaching_size;
+pub(crate) use split_size::size_that_cuts_at;
 
-use crate::budgets::{
-    SHRINK_LEAP_UNITS, SHRINK_LEAPS, SHRINK_MAX_WEIGHT, SHRINK_MISSES, SHRINK_RESTART_READS, SHRINK_THOROUGH_BYTES,
-    SHRINK_WEIGHT_BYTES, SHRINK_WEIGHT_RECORDS,
-};
+use crate::budgets::{SHRINK_LEAP_UNITS, SHRINK_LEAPS, SHRINK_MAX_WEIGHT, SHRINK_MISSES, SHRINK_RESTART_READS, SHRINK_THOROUGH_BYTES, SHRINK_WEIGHT_BYTES, SHRINK_WEIGHT_RECORDS, Pace};
 use crate::judge::{Judge, classify};
-use crate::{Error, Input, Pace, Plan, Range, Request, Staged, Subject};
+use crate::error::Error;
+use splitcheck_corpora::Input;
+use splitcheck_oracles::{Plan, Range, FailureClass, Injection, Place, SHORT_SIZE, Signature, UNTRACED};
+use crate::sweep::Request;
+use crate::subject::{Staged, Subject};
 use splitcheck_corpora::draft::{Draft, Level};
-use splitcheck_oracles::{Class, Injection, Place, SHORT_SIZE, Signature, UNTRACED};
 
 /// An input and a plan that fails on it.
 #[derive(Clone)]
@@ -160,23 +160,23 @@ impl Shrinker<'_> {
         let judgement = judge.run(plans, self.best.injection)?;
         let has_restarted =
             (judgement.halted || judge.expected.unsplit()?.halts) && self.subject.pace() != Pace::InProcess;
-        let faults = classify(&judge, judgement.wrong(), &self.request.defines)?;
+        let groups = classify(&judge, judgement.wrong(), &self.request.defines)?;
         let decoded = judge.decoded();
         let weight =
             (decoded.facts.decoded_bytes / SHRINK_WEIGHT_BYTES).max(decoded.digest.count / SHRINK_WEIGHT_RECORDS);
         self.reads_left -= (judge.runner.reads() * (1 + weight.min(SHRINK_MAX_WEIGHT))) as i64
             + i64::from(has_restarted) * (self.reads_left / 4 + SHRINK_RESTART_READS);
-        let Some(fault) =
-            faults.into_iter().find(|fault| fault.padded.is_none() && self.keeps_signature(&fault.tally.class))
+        let Some(group) =
+            groups.into_iter().find(|group| group.padded.is_none() && self.keeps_signature(&group.count.class))
         else {
             return Ok(false);
         };
-        self.best = Counterexample { input: staged.input().clone(), plan: fault.plan, ..self.best };
+        self.best = Counterexample { input: staged.input().clone(), plan: group.plan, ..self.best };
         (self.draft, self.start_offset, self.improved) = (draft, 0, true);
         Ok(true)
     }
 
-    fn keeps_signature(&self, class: &Class) -> bool {
+    fn keeps_signature(&self, class: &FailureClass) -> bool {
         let Signature { anomaly, cuts, site, exception, needs, .. } = self.signature;
         let in_place = if site.place == Place::Away { class.sites.is_empty() } else { class.sites.contains(site) };
         (*anomaly, exception) == (class.anomaly, &class.exception)

@@ -5,8 +5,9 @@ use super::Counterexample;
 use crate::budgets::{SHRINK_SIZES, SHRINK_SPLITS, SHRINK_SPOTS, SHRINK_TINY_BYTES};
 use crate::judge::Judge;
 use crate::sweep::plans;
-use crate::{Cuts, Error, Plan};
-use splitcheck_oracles::{Place, Signature, sites};
+use crate::subject::Cuts;
+use crate::error::Error;
+use splitcheck_oracles::{Plan, Place, Signature, sites};
 use std::collections::BTreeSet;
 
 /// `start_offset` bytes of the old input lay before the first that the new one was made from.

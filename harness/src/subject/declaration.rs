@@ -1,11 +1,12 @@
 //! What a reader says that it can do. Rust subjects build it, adapters send it, and `splitcheck.toml`
 //! supplies it for a class or a command. `docs/declarations.md` describes each key.
 
-use crate::Error;
+use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use splitcheck_corpora::{Case, Dialect, Feature, Format, Input, options};
 use splitcheck_oracles::Options;
 use std::collections::BTreeMap;
+use crate::budgets::Pace;
 
 /// Keys of a declaration with their values, to be laid over another.
 pub type Amendment = serde_json::Map<String, serde_json::Value>;
@@ -20,8 +21,16 @@ pub struct Declaration {
     pub formats: Option<Vec<Format>>,
     /// Those options of the corpora that it takes, if not all.
     pub options: Option<Vec<String>>,
+    /// It is given no input that sets one of these options, whether a corpus or the user sets it.
+    pub lacks_options: Vec<String>,
     /// It is given no input with one of these.
     pub lacks: Vec<Feature>,
+    /// It is given only input with one of these, if any are listed.
+    pub needs: Vec<Feature>,
+    /// Which of the corpora and files that the user names it is given.
+    pub scope: Option<Scope>,
+    /// Whether it writes inputs of its own from seeded records, through [`crate::BatchReader::write`].
+    pub writes: bool,
     /// It may refuse an input with one of these, beside those that any reader may refuse.
     pub refuses: Vec<Feature>,
     /// It may not refuse an input for one of these, though other readers may.
@@ -44,6 +53,8 @@ pub struct Declaration {
     pub size_unit: Option<SizeUnit>,
     /// The setting through which its users choose a split size, for findings to name.
     pub size_setting: Option<String>,
+    /// A setting that must be given the number of splits as well, for that size to take effect.
+    pub count_setting: Option<String>,
     /// Whether a size of 0 asks it for the input whole.
     pub reads_whole: bool,
     /// Whether its error at a size below the longest record means that it declines that size.
@@ -63,6 +74,19 @@ pub struct Declaration {
     pub pace: Option<Pace>,
     /// Whether it honours short reads and a buffer size. A Rust reader does, through its [`crate::Source`].
     pub injectable: Option<bool>,
+}
+
+/// Which of the corpora and files that the user names go to a reader.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    /// All of them.
+    #[default]
+    Anything,
+    /// Its own corpora, and users' files that belong with those.
+    OwnFormats,
+    /// Its own corpora, and no user's file.
+    Generated,
 }
 
 /// Where a subject can be cut.
@@ -87,21 +111,6 @@ pub enum SizeUnit {
     Count,
     /// The lines in a split.
     Lines,
-}
-
-/// What one read costs, which sets how much the default sweep does. It is declared, not
-/// measured, so that a run is the same on every machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Pace {
-    /// Under a microsecond.
-    InProcess,
-    /// Tens of microseconds, as in a long-lived child.
-    Adapter,
-    /// Milliseconds, as in a query engine.
-    Engine,
-    /// A process or a job for each read.
-    Process,
 }
 
 impl Declaration {
@@ -142,14 +151,16 @@ impl Declaration {
 
     /// Whether some of those are in this corpus.
     pub(crate) fn names_corpus(&self, corpus: &str) -> bool {
-        self.selectors().iter().any(|selector| selector.split(['/', '@']).next() == Some(corpus))
+        self.selectors().iter().any(|selector| corpus_of(selector) == corpus)
     }
 
     pub(crate) fn takes(&self, input: &Input) -> Result<bool, Error> {
         let mut needed = input.options.keys().filter(|key| options::OF_CORPORA.contains(&key.as_str()));
         Ok(self.formats.as_ref().is_none_or(|formats| formats.contains(&input.format))
             && self.options.as_ref().is_none_or(|taken| needed.all(|key| taken.contains(key)))
-            && !has_any(input, &self.lacks)?)
+            && !self.lacks_options.iter().any(|key| input.options.contains_key(key))
+            && !input.has_any(&self.lacks)?
+            && (self.needs.is_empty() || input.has_any(&self.needs)?))
     }
 
     pub(crate) fn may_refuse(&self, input: &Input) -> Result<bool, Error> {
@@ -164,7 +175,7 @@ impl Declaration {
     }
 
     pub(crate) fn has_unsplittable_feature(&self, input: &Input) -> Result<bool, Error> {
-        has_any(input, &self.unsplittable)
+        Ok(input.has_any(&self.unsplittable)?)
     }
 
     /// The value of its size setting that cuts `length` bytes into splits of `size`, or of its minimum.
@@ -178,6 +189,7 @@ impl Declaration {
     }
 }
 
-fn has_any(input: &Input, features: &[Feature]) -> Result<bool, Error> {
-    Ok(!features.is_empty() && input.features()?.iter().any(|feature| features.contains(feature)))
+/// The corpus that `CORPUS[/CASE][@SEED]` names.
+pub(crate) fn corpus_of(selector: &str) -> &str {
+    selector.split(['/', '@']).next().unwrap_or(selector)
 }

@@ -2,8 +2,9 @@
 
 use super::block_cache::BlockCache;
 use crate::leftovers::{self, Listed};
-use crate::{Error, Input, Source};
-use splitcheck_corpora::{Content, File};
+use crate::error::Error;
+use splitcheck_corpora::{Input, Content, File};
+use crate::subject::Source;
 use splitcheck_oracles::{Injection, Options};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -120,7 +121,7 @@ impl<'a> Job<'a> {
     }
 
     /// Whether the bytes that a read takes are to be counted, to see whether it seeks.
-    pub(crate) fn is_metered(&self) -> bool {
+    pub fn is_metered(&self) -> bool {
         self.input().is_sparse() && self.input().bytes() < 2 * crate::budgets::TRIAL_HOLE
     }
 

@@ -3,7 +3,8 @@
 use crate::budgets::{BUCKETS, KEPT_BYTES};
 use splitcheck_oracles::{Fingerprint, Key, Rules};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// How much of a key, and of a value, is kept to be shown.
 const PREVIEW_BYTES: usize = 40;

@@ -2,55 +2,48 @@
 
 mod block_cache;
 mod declaration;
-pub(crate) mod io_meter;
+pub mod io_meter;
 mod job;
 mod kept;
 mod reader;
 mod sink;
 mod source;
 mod splitter;
+mod stock_splitter;
 
-pub use declaration::{Amendment, Cuts, Declaration, Pace, SizeUnit};
+pub(crate) use declaration::corpus_of;
+pub use declaration::{Amendment, Cuts, Declaration, Scope, SizeUnit};
 pub use job::{Job, Staged};
 pub(crate) use kept::{Keeper, Kept};
-pub use reader::Reader;
-pub(crate) use sink::Limits;
-pub use sink::Sink;
+pub use reader::{BatchReader, Reader};
+pub use sink::{Limits, Sink};
 pub use source::Source;
-pub use splitter::{Extent, Split, Splitter};
+pub use splitter::{BatchSplitter, Extent, Split, Splitter, WholeJobs};
+pub use stock_splitter::StockSplitter;
 
-use crate::{Anomaly, Dialect, Error, Failure, Input};
+use splitcheck_corpora::{Dialect, Input};
+use crate::error::Error;
 use splitcheck_oracles::Options;
 use splitcheck_oracles::text::printable;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
+use crate::budgets::Pace;
 
-/// A reader, perhaps with a splitter. One name on the command line can stand for several, as
-/// `hadoop` does for each of its stock classes; they share their `name` and their findings.
+/// A reader, perhaps a splitter, and a declaration. One name on the command line can stand for
+/// several, which then share their `name` and their findings.
 #[derive(Clone)]
 pub struct Subject {
     pub(crate) name: String,
     /// Tells apart the readers that share a name.
     pub(crate) reader_name: String,
-    pub(crate) reader: Arc<dyn Reader>,
+    pub(crate) reader: Arc<dyn BatchReader>,
     /// Without one, every non-empty range is fair and a split size cuts evenly.
-    pub(crate) splitter: Option<Arc<dyn Splitter>>,
+    pub(crate) splitter: Option<Arc<dyn BatchSplitter>>,
     pub(crate) declaration: Declaration,
     /// The options of the variant that this is. The reader gets them, and no snapshot does.
     pub(crate) variant: Options,
-    /// Whether each split is a whole job, which cuts the input in ways that cannot be seen.
-    pub(crate) whole_jobs: bool,
-    pub(crate) reach: Reach,
-    /// Picks the inputs of a built-in reader where its declaration cannot.
-    pub(crate) understands: fn(&Input) -> bool,
-    /// The Hadoop class that it runs, if it is one.
-    pub(crate) input_format: Option<crate::external::InputFormat>,
-    /// The stock reader that it extends. A fault that both show is inherited.
-    pub(crate) parent: Option<Arc<Subject>>,
-    /// The same engine run as real jobs, which confirms each finding at its split size.
-    pub(crate) real_job: Option<Arc<Subject>>,
-    /// Makes inputs in the subject's own format, for a seed.
-    pub(crate) writer: Option<Arc<Writer>>,
+    /// Other subjects that are shown each finding's witness.
+    pub(crate) cross_checks: Vec<(CrossCheck, Subject)>,
     /// Where its splitter cuts a huge file with a given name and options, and its minimum. These are
     /// remembered because a splitter that reads that file hangs, which costs a timeout and a new process.
     pub(crate) cuts_when_huge: Arc<Mutex<CutsByFile>>,
@@ -58,43 +51,39 @@ pub struct Subject {
 
 type CutsByFile = BTreeMap<(String, Options), (Cuts, u64)>;
 
-pub(crate) type Writer = dyn Fn(u64) -> Result<Vec<Input>, crate::Error> + Send + Sync;
-
-/// What a subject is given when the user names corpora or files.
+/// Why another subject is shown a finding's witness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reach {
-    /// Only generated inputs of its own corpora.
-    Generated,
-    /// Those, and users' files in the same formats.
-    OwnFormats,
-    /// Whatever is asked for.
-    Anything,
+pub enum CrossCheck {
+    /// The reader is built on it, so a fault that both show is inherited.
+    Parent,
+    /// It runs the same reader in real jobs, which confirms the finding at its split size.
+    RealJob,
 }
 
 impl Subject {
     /// A subject with no splitter and no dialect, which reads the `text` corpus by default.
-    pub fn new(name: impl Into<String>, reader: impl Reader + 'static) -> Self {
-        Self {
-            name: name.into(),
-            reader_name: String::new(),
-            reader: Arc::new(reader),
-            splitter: None,
-            declaration: Declaration::default(),
-            variant: Options::new(),
-            whole_jobs: false,
-            reach: Reach::Anything,
-            understands: |_| true,
-            input_format: None,
-            parent: None,
-            real_job: None,
-            writer: None,
-            cuts_when_huge: Arc::default(),
-        }
+    /// Any [`Reader`] is a [`BatchReader`].
+    pub fn new(name: impl Into<String>, reader: impl BatchReader + 'static) -> Self {
+        let (reader_name, splitter, declaration, variant, cross_checks, cuts_when_huge) = Default::default();
+        let (name, reader) = (name.into(), Arc::new(reader));
+        Self { name, reader_name, reader, splitter, declaration, variant, cross_checks, cuts_when_huge }
     }
 
     /// Judges the reader only at the cuts that `splitter` can make, and judges `splitter` too.
-    pub fn with_splitter(self, splitter: impl Splitter + 'static) -> Self {
+    /// Any [`Splitter`] is a [`BatchSplitter`].
+    pub fn with_splitter(self, splitter: impl BatchSplitter + 'static) -> Self {
         Self { splitter: Some(Arc::new(splitter)), cuts_when_huge: Arc::default(), ..self }
+    }
+
+    /// Tells this reader apart from others of the same subject.
+    pub fn with_reader_name(self, name: impl Into<String>) -> Self {
+        Self { reader_name: name.into(), ..self }
+    }
+
+    /// Shows `other` the witness of each finding, and notes what it makes of it.
+    pub fn with_cross_check(mut self, why: CrossCheck, other: Subject) -> Self {
+        self.cross_checks.push((why, other));
+        self
     }
 
     /// Says what the reader can do. A dialect and dynamic splitting that were set before are kept.
@@ -122,6 +111,21 @@ impl Subject {
         &self.name
     }
 
+    /// Empty if the subject has only one reader.
+    pub fn reader_name(&self) -> &str {
+        &self.reader_name
+    }
+
+    /// Its reader.
+    pub fn reader(&self) -> &dyn BatchReader {
+        &*self.reader
+    }
+
+    /// What it has declared.
+    pub fn declaration(&self) -> &Declaration {
+        &self.declaration
+    }
+
     /// This reader under its declaration with `amendment` laid over it, and then each of its variants.
     pub(crate) fn declared(self, amendment: &Amendment) -> Result<Vec<Self>, Error> {
         let wrongly = |cause| Error::Setup(printable(&format!("{} is declared wrongly: {cause}", self.name)));
@@ -138,16 +142,19 @@ impl Subject {
         self.declaration.pace.unwrap_or(Pace::InProcess)
     }
 
+    pub(crate) fn scope(&self) -> Scope {
+        self.declaration.scope.unwrap_or_default()
+    }
+
+    pub(crate) fn runs_whole_jobs(&self) -> bool {
+        self.splitter.as_ref().is_some_and(|splitter| splitter.runs_whole_jobs())
+    }
+
     pub(crate) fn is_injectable(&self) -> bool {
         self.declaration.injectable.unwrap_or(true)
     }
 
     pub(crate) fn takes(&self, input: &Input) -> Result<bool, Error> {
-        Ok((self.understands)(input) && self.declaration.takes(input)?)
-    }
-
-    /// Whether `failure` costs a timeout or a new process, which is too much to meet once a plan.
-    pub(crate) fn halts_at(&self, failure: &Failure) -> bool {
-        failure.anomaly == Anomaly::Hang || (failure.anomaly == Anomaly::Crash && self.pace() != Pace::InProcess)
+        Ok(self.reader.takes(input) && self.declaration.takes(input)?)
     }
 }

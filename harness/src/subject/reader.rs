@@ -1,17 +1,18 @@
 //! The reader's half of a subject.
 
-use super::io_meter;
-use crate::{Anomaly, Error, Failure, Job, Range, ReadError, Sink, Source, Split};
+use super::{Job, Sink, Source, Split, io_meter};
+use crate::error::{Error, ReadError};
+use splitcheck_corpora::Input;
+use splitcheck_oracles::{Anomaly, Failure, Range, Record};
 use std::any::Any;
-use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::path::Path;
 
 /// Reads the records that one range of a file owns. A closure with the arguments of
 /// [`Reader::read`] is a reader too.
 pub trait Reader: Send + Sync {
     /// Passes `sink` each record that `range` owns, in order. The reader may look outside the
-    /// range to finish a record. A panic is a `crash` finding.
+    /// range to finish a record. A panic is a `crash` finding, and ends the sweep of its case.
     fn read(&self, file: &mut Source, range: Range, sink: &mut Sink) -> Result<(), ReadError>;
 
     /// Reads as [`Reader::read`] does, but once it has returned `after` records it is asked to give
@@ -27,59 +28,6 @@ pub trait Reader: Send + Sync {
         let _ = (after, at);
         self.read(file, range, sink).map(|()| None)
     }
-
-    /// Reads each split into the sink of the same index. A reader in another process overrides
-    /// this to pipeline its requests. An error here ends the whole check.
-    #[doc(hidden)]
-    fn read_batch(&self, job: Job, splits: &[Split], sinks: &mut [Sink]) -> Result<(), Error> {
-        let is_metered = job.is_metered();
-        let meter = || is_metered.then(io_meter::of_this_thread).flatten();
-        let mut sinks = sinks.iter_mut();
-        for (split, sink) in splits.iter().zip(&mut sinks) {
-            let before = meter();
-            let read = contained(|| {
-                split.extents.iter().try_for_each(|extent| self.read(&mut job.open(extent.file), extent.range, sink))
-            });
-            sink.took(before, meter());
-            if let Err(failure) = read {
-                let has_hung = failure.anomaly == Anomaly::Hang;
-                sink.fail(failure);
-                if has_hung {
-                    break;
-                }
-            }
-        }
-        sinks.for_each(|sink| sink.skipped = true);
-        Ok(())
-    }
-
-    /// [`Reader::read_and_hand_over`] on `range` of the first file, for each `(after, at)`.
-    #[doc(hidden)]
-    fn hand_over_batch(
-        &self,
-        job: Job,
-        range: Range,
-        requests: &[(u64, u64)],
-        sinks: &mut [Sink],
-    ) -> Result<Vec<Option<Range>>, Error> {
-        let attempt = |(&(after, at), sink): (&(u64, u64), &mut Sink)| {
-            contained(|| self.read_and_hand_over(&mut job.open(0), range, after, at, sink)).unwrap_or_else(|failure| {
-                sink.fail(failure);
-                None
-            })
-        };
-        Ok(requests.iter().zip(sinks).map(attempt).collect())
-    }
-
-    /// Makes the next read start in a fresh process, if the reader has one.
-    #[doc(hidden)]
-    fn restart(&self) {}
-
-    /// What has been measured beside the records since the last call, as sentences for the report.
-    #[doc(hidden)]
-    fn take_notes(&self) -> Vec<String> {
-        Vec::new()
-    }
 }
 
 impl<F> Reader for F
@@ -91,6 +39,92 @@ where
     }
 }
 
+/// Reads many splits in one call. This is how the harness drives every subject. Implement it in
+/// place of [`Reader`] where a read has a round trip to hide, as to another process.
+///
+/// What goes wrong in one read goes to [`Sink::fail`], and may become a finding. An `Err` means that
+/// the check cannot be made, and ends it.
+pub trait BatchReader: Send + Sync {
+    /// Reads each split into the sink of the same index. After a hang or a crash it stops, with [`Sink::abandon`].
+    fn read_batch(&self, job: Job, splits: &[Split], sinks: &mut [Sink]) -> Result<(), Error>;
+
+    /// [`Reader::read_and_hand_over`] on `range` of the first file, for each `(after, at)`.
+    /// By default every request is declined.
+    fn hand_over_batch(
+        &self,
+        job: Job,
+        range: Range,
+        requests: &[(u64, u64)],
+        sinks: &mut [Sink],
+    ) -> Result<Vec<Option<Range>>, Error> {
+        self.read_batch(job, &vec![Split::new(0, range); requests.len()], sinks).map(|()| vec![None; requests.len()])
+    }
+
+    /// Writes `records` into a new `folder`, in the format that it reads and with the options of `job`.
+    /// Only a reader that declares `writes` is asked.
+    fn write(&self, job: Job, records: &[Record], folder: &Path) -> Result<(), Error> {
+        let _ = (job, records, folder);
+        Err(Error::Setup("the reader is declared to write its inputs, and cannot".into()))
+    }
+
+    /// Whether there is any way to pass it this input. What it chooses to take belongs in its declaration.
+    fn takes(&self, input: &Input) -> bool {
+        let _ = input;
+        true
+    }
+
+    /// Makes the next read start in a fresh process, if the reader has one.
+    fn restart(&self) {}
+
+    /// What has been measured beside the records since the last call, as sentences for the report.
+    fn take_notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+impl<R: Reader> BatchReader for R {
+    fn read_batch(&self, job: Job, splits: &[Split], sinks: &mut [Sink]) -> Result<(), Error> {
+        let is_metered = job.is_metered();
+        let meter = || is_metered.then(io_meter::of_this_thread).flatten();
+        read_each(sinks, |index, sink| {
+            let before = meter();
+            let read = |extent: &super::Extent| self.read(&mut job.open(extent.file), extent.range, sink);
+            let result = splits[index].extents.iter().try_for_each(read);
+            sink.took(before, meter());
+            result
+        });
+        Ok(())
+    }
+
+    fn hand_over_batch(
+        &self,
+        job: Job,
+        range: Range,
+        requests: &[(u64, u64)],
+        sinks: &mut [Sink],
+    ) -> Result<Vec<Option<Range>>, Error> {
+        let mut given_up = vec![None; requests.len()];
+        read_each(sinks, |index, sink| {
+            let (after, at) = requests[index];
+            self.read_and_hand_over(&mut job.open(0), range, after, at, sink).map(|tail| given_up[index] = tail)
+        });
+        Ok(given_up)
+    }
+}
+
+/// Fills each sink in turn, up to the first hang or panic. The process's panic hook prints each
+/// panic, so going on would bury the report under thousands of them.
+#[inline]
+fn read_each(sinks: &mut [Sink], mut read: impl FnMut(usize, &mut Sink) -> Result<(), ReadError>) {
+    for index in 0..sinks.len() {
+        match contained(|| read(index, &mut sinks[index])) {
+            Ok(()) => {}
+            Err(failure) if failure.anomaly.is_hang_or_crash() => return Sink::abandon(&mut sinks[index..], failure),
+            Err(failure) => sinks[index].fail(failure),
+        }
+    }
+}
+
 struct GivenUp(&'static str);
 
 /// Unwinds out of a reader that will not finish by itself; a thread cannot be killed.
@@ -99,26 +133,10 @@ pub(super) fn give_up(reason: &'static str) -> ! {
     panic::resume_unwind(Box::new(GivenUp(reason)))
 }
 
-thread_local! {
-    static IN_SUBJECT: Cell<bool> = const { Cell::new(false) };
-}
-
 /// Runs a subject's code, turning its errors and panics into failures.
 #[inline]
 pub(super) fn contained<T>(code: impl FnOnce() -> Result<T, ReadError>) -> Result<T, Failure> {
-    // A subject may panic on thousands of plans, and the finding already holds the message.
-    static SILENCE_SUBJECTS: Once = Once::new();
-    SILENCE_SUBJECTS.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IN_SUBJECT.get() {
-                report(panic);
-            }
-        }));
-    });
-    let outer = IN_SUBJECT.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(code));
-    IN_SUBJECT.set(outer);
     result.map_err(panic_failure)?.map_err(|error| Failure::new(Anomaly::Error, "", error.to_string()))
 }
 

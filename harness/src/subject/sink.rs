@@ -3,18 +3,20 @@
 
 use super::reader::give_up;
 use super::{Keeper, Kept};
-use crate::{Failure, Key};
-use splitcheck_oracles::{Digest, Fingerprint};
+use splitcheck_oracles::{Failure, Key, Digest, Fingerprint};
 use std::sync::Arc;
 
 /// How much one read may return before it counts as endless.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
+pub struct Limits {
+    /// The most records.
     pub records: u64,
+    /// The most bytes of values.
     pub bytes: u64,
 }
 
 impl Limits {
+    /// No limit.
     pub const NONE: Limits = Limits { records: u64::MAX, bytes: u64::MAX };
 }
 
@@ -52,6 +54,42 @@ impl Sink {
         }
     }
 
+    /// A sink that only sums up its records, to drive a [`crate::BatchReader`] outside a check.
+    pub fn within(limits: Limits) -> Self {
+        Self::new(limits, None)
+    }
+
+    /// How many records it has taken.
+    pub fn records(&self) -> u64 {
+        self.digest.count
+    }
+
+    /// Why the read ended early, if it did.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_deref()
+    }
+
+    /// Says that the read was never made, because an earlier one of its batch hung or crashed.
+    pub fn skip(&mut self) {
+        self.skipped = true;
+    }
+
+    /// Whether it was.
+    pub fn is_skipped(&self) -> bool {
+        self.skipped
+    }
+
+    /// Fails the first of `sinks` with a hang or a crash, and skips the rest.
+    pub fn abandon(sinks: &mut [Sink], failure: Failure) {
+        sinks[0].fail(failure);
+        sinks[1..].iter_mut().for_each(Sink::skip);
+    }
+
+    /// Says how many pieces a whole job read, which is its sign of having cut the input.
+    pub fn set_pieces(&mut self, pieces: u64) {
+        self.pieces = pieces.try_into().unwrap_or(u32::MAX);
+    }
+
     /// Takes a record that has no key.
     #[inline]
     pub fn push(&mut self, value: &[u8]) {
@@ -68,7 +106,7 @@ impl Sink {
 
     /// Takes a record, unless the read has returned more than any sound read could.
     #[inline]
-    pub(crate) fn try_push(&mut self, key: Key, value: &[u8]) -> bool {
+    pub fn try_push(&mut self, key: Key, value: &[u8]) -> bool {
         if self.digest.count >= self.limits.records || value.len() as u64 > self.room() {
             return false;
         }
@@ -86,17 +124,17 @@ impl Sink {
     }
 
     /// The largest record that [`Self::try_push`] would take, to check a length before allocating it.
-    pub(crate) fn room(&self) -> u64 {
+    pub fn room(&self) -> u64 {
         self.limits.bytes - self.bytes
     }
 
     /// Ends the read with a failure. The records so far stay.
-    pub(crate) fn fail(&mut self, failure: Failure) {
+    pub fn fail(&mut self, failure: Failure) {
         self.failure = Some(Box::new(failure));
     }
 
-    /// Notes what the reader took between two counts of [`super::io_meter`].
-    pub(crate) fn took(&mut self, before: Option<u64>, after: Option<u64>) {
+    /// Notes how many bytes the system had given the reader before and after a read that [`crate::Job::is_metered`].
+    pub fn took(&mut self, before: Option<u64>, after: Option<u64>) {
         let taken = after.zip(before).map(|(after, before)| after.saturating_sub(before));
         self.bytes_taken = taken.map(|bytes| bytes.try_into().unwrap_or(u32::MAX));
     }

@@ -2,7 +2,8 @@
 
 use super::reader::give_up;
 use crate::budgets::{MAX_READS_AT_END, MAX_SPARSE_BYTES};
-use crate::{Error, Job};
+use crate::error::Error;
+use crate::subject::Job;
 use splitcheck_corpora::{Cursor, File};
 use splitcheck_oracles::Options;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};

@@ -1,7 +1,10 @@
 //! The splitter's half of a subject.
 
 use super::reader::contained;
-use crate::{Error, Failure, Input, Job, Range, ReadError};
+use crate::error::{Error, ReadError};
+use splitcheck_oracles::{Failure, Range};
+use splitcheck_corpora::Input;
+use crate::subject::Job;
 use smallvec::SmallVec;
 
 /// A range of one of the input's files.
@@ -29,13 +32,23 @@ impl Split {
         Self { extents: SmallVec::from_buf([Extent { file, range }]), token: None }
     }
 
+    /// The same split, with all that a reader needs to read it in a form of its own.
+    pub fn with_token(self, token: impl Into<Box<[u8]>>) -> Self {
+        Self { token: Some(token.into()), ..self }
+    }
+
+    /// That form, if it has one.
+    pub fn token(&self) -> Option<&[u8]> {
+        self.token.as_deref()
+    }
+
     /// Several ranges that one task reads in turn.
     pub fn combined(extents: impl IntoIterator<Item = Extent>) -> Self {
         Self { extents: extents.into_iter().collect(), token: None }
     }
 
     /// How many bytes it covers. A splitter may claim any number.
-    pub(crate) fn bytes(&self) -> u64 {
+    pub fn bytes(&self) -> u64 {
         self.extents.iter().map(|extent| extent.range.len()).fold(0, u64::saturating_add)
     }
 
@@ -62,11 +75,71 @@ pub trait Splitter: Send + Sync {
         let _ = input;
         Ok(true)
     }
+}
 
-    /// The splits for each size. A splitter in another process overrides this to pipeline its
-    /// requests, and stops short after a hang or a crash. An outer error ends the whole check.
-    #[doc(hidden)]
+/// Cuts an input at many sizes in one call. It is to [`Splitter`] what [`crate::BatchReader`] is to [`crate::Reader`].
+pub trait BatchSplitter: Send + Sync {
+    /// The splits for each size. It stops short after a hang or a crash. An outer error ends the whole check.
+    fn split_batch(&self, job: Job, sizes: &[u64]) -> Result<Vec<Result<Vec<Split>, Failure>>, Error>;
+
+    /// As [`Splitter::tiles`], but false by default, since engines leave gaps on purpose.
+    fn must_tile(&self) -> bool {
+        false
+    }
+
+    /// As [`Splitter::is_splittable`].
+    fn can_split(&self, input: &Input) -> Result<bool, Error> {
+        let _ = input;
+        Ok(true)
+    }
+
+    /// Whether each split is a whole job, which cuts the input in ways that cannot be seen.
+    fn runs_whole_jobs(&self) -> bool {
+        false
+    }
+}
+
+impl<S: Splitter> BatchSplitter for S {
     fn split_batch(&self, job: Job, sizes: &[u64]) -> Result<Vec<Result<Vec<Split>, Failure>>, Error> {
-        Ok(sizes.iter().map(|size| contained(|| self.split(job.input(), *size))).collect())
+        let mut answers = Vec::new();
+        for size in sizes {
+            answers.push(contained(|| self.split(job.input(), *size)));
+            if matches!(answers.last(), Some(Err(failure)) if failure.anomaly.is_hang_or_crash()) {
+                break;
+            }
+        }
+        Ok(answers)
+    }
+
+    fn must_tile(&self) -> bool {
+        self.tiles()
+    }
+
+    fn can_split(&self, input: &Input) -> Result<bool, Error> {
+        self.is_splittable(input)
+    }
+}
+
+/// The splitter of a subject that can only run whole jobs. Its one split holds the split size.
+pub struct WholeJobs;
+
+impl WholeJobs {
+    /// The split size of the job that `split` stands for.
+    ///
+    /// # Panics
+    ///
+    /// If another splitter made it.
+    pub fn size(split: &Split) -> u64 {
+        u64::from_be_bytes(split.token().and_then(|token| token.try_into().ok()).expect("a job's token is its size"))
+    }
+}
+
+impl BatchSplitter for WholeJobs {
+    fn split_batch(&self, _: Job, sizes: &[u64]) -> Result<Vec<Result<Vec<Split>, Failure>>, Error> {
+        Ok(sizes.iter().map(|size| Ok(vec![Split::combined([]).with_token(size.to_be_bytes())])).collect())
+    }
+
+    fn runs_whole_jobs(&self) -> bool {
+        true
     }
 }

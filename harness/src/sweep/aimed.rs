@@ -3,7 +3,8 @@
 use super::plans;
 use crate::budgets::LANDMARKS_PER_BUFFER;
 use crate::judge::{Decoded, FairCuts};
-use crate::{Cuts, Plan, Subject};
+use crate::subject::{Cuts, Subject};
+use splitcheck_oracles::Plan;
 
 pub(super) fn plans(subject: &Subject, decoded: &Decoded, fair: FairCuts) -> Vec<Plan> {
     let (declaration, length) = (&subject.declaration, decoded.whole().end);

@@ -1,32 +1,18 @@
-//! What a sweep covered, in the words of a row.
+//! Keeps account of what the sweeps of a row's inputs covered.
 
 use super::Origin;
 use std::collections::BTreeSet;
-
-/// In the order in which a row lists them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
-    EveryRange,
-    EveryCut,
-    Landmarks,
-    FarOffsets,
-    EverySize,
-    SomeSizes,
-    GivenSizes,
-    DynamicSplits,
-    ShortReads,
-    SmallBuffers,
-}
+use splitcheck_oracles::{Covered, SweepKind};
 
 #[derive(Debug, Default)]
 pub(crate) struct Coverage {
-    kinds: BTreeSet<Kind>,
+    kinds: BTreeSet<SweepKind>,
     landmarks_tried: u64,
     landmarks: u64,
 }
 
 impl Coverage {
-    pub(super) fn add(&mut self, kind: Kind) {
+    pub(super) fn add(&mut self, kind: SweepKind) {
         self.kinds.insert(kind);
     }
 
@@ -41,23 +27,15 @@ impl Coverage {
         self.add_landmarks(other.landmarks_tried, other.landmarks);
     }
 
-    pub fn in_words(&self, origin: Origin) -> String {
-        let counted = format!("{} of {} landmarks", self.landmarks_tried, self.landmarks);
-        let words = |kind: &Kind| match kind {
-            Kind::EveryRange => "every range",
-            Kind::EveryCut => "every cut",
-            Kind::Landmarks if self.landmarks == 0 => "a few cuts",
-            Kind::Landmarks if self.landmarks_tried == self.landmarks => "landmarks",
-            Kind::Landmarks if origin == Origin::User => &counted,
-            Kind::Landmarks => "some landmarks",
-            Kind::FarOffsets => "far offsets",
-            Kind::EverySize => "every size",
-            Kind::SomeSizes => "some sizes",
-            Kind::GivenSizes => "given sizes",
-            Kind::DynamicSplits => "dynamic splits",
-            Kind::ShortReads => "short reads",
-            Kind::SmallBuffers => "small buffers",
+    /// The landmarks of a user's file are counted. Those of a case are spread over many inputs.
+    pub fn of_row(&self, origin: Origin) -> Covered {
+        let (tried, all) = (self.landmarks_tried, self.landmarks);
+        let exact = |kind: &SweepKind| match kind {
+            SweepKind::Landmarks if all == 0 => SweepKind::FewCuts,
+            SweepKind::Landmarks if tried < all && origin == Origin::User => SweepKind::CountedLandmarks { tried, all },
+            SweepKind::Landmarks if tried < all => SweepKind::SomeLandmarks,
+            kind => *kind,
         };
-        if self.kinds.is_empty() { "unsplit".into() } else { Vec::from_iter(self.kinds.iter().map(words)).join(", ") }
+        Covered(self.kinds.iter().map(exact).chain(self.kinds.is_empty().then_some(SweepKind::Unsplit)).collect())
     }
 }

@@ -3,9 +3,10 @@
 use super::Origin;
 use crate::budgets::{MAX_FIRST_SPLIT, PROBE_SPLITS};
 use crate::judge::Judge;
-use crate::{Cuts, Error, Range, Sink};
+use crate::subject::{Cuts, Sink};
+use crate::error::Error;
+use splitcheck_oracles::{Range, Landmark, LandmarkKind};
 use splitcheck_corpora::Format;
-use splitcheck_oracles::{Landmark, LandmarkKind};
 
 /// Bytes that own a record, in a file of unknown format or a user's file in which the subject sees
 /// other records than the decoder does, such as XML in lines.
@@ -17,13 +18,13 @@ pub(super) fn edges(judge: &Judge, origin: Origin) -> Result<Vec<Landmark>, Erro
     }
     let unsplit = judge.expected.unsplit()?;
     let is_decoded = !is_unknown && unsplit.digest.count == judge.decoded().digest.count;
-    if is_decoded || unsplit.failure.is_some() || subject.whole_jobs || input.files.len() > 1 {
+    if is_decoded || unsplit.failure.is_some() || subject.runs_whole_jobs() || input.files.len() > 1 {
         return Ok(Vec::new());
     }
     let (fair, budget, mut found) = (judge.fair()?, subject.pace().budget(), Vec::new());
     // These reads only aim the sweep. One that halts ends the search, and is left for the sweep to meet.
     let count = |read: Sink| {
-        Some(read.digest.count).filter(|_| !read.failure.is_some_and(|failure| subject.halts_at(&failure)))
+        Some(read.digest.count).filter(|_| !read.failure.is_some_and(|failure| failure.anomaly.is_hang_or_crash()))
     };
     match fair.cuts {
         Cuts::Anywhere => add_changes(&mut found, input.bytes(), budget.edges_by_range, |range| {
@@ -54,13 +55,13 @@ fn add_changes(
             (limit / searches * search).max(limit / PROBE_SPLITS).max(found.last().map_or(1, |last| last.bytes.end));
         let Some(at_start) = owned(Range::new(start, start))? else { break };
         // The range grows until its count changes, and is then halved.
-        let (mut same_until, mut changed_by, mut reach) = (start, None, (limit / 1024).clamp(1, 4096));
+        let (mut same_until, mut changed_by, mut step) = (start, None, (limit / 1024).clamp(1, 4096));
         while changed_by.unwrap_or(limit) > same_until + 1 {
-            let is_growing = changed_by.is_none() && start + reach < limit;
-            let end = if is_growing { start + reach } else { same_until.midpoint(changed_by.unwrap_or(limit)) };
+            let is_growing = changed_by.is_none() && start + step < limit;
+            let end = if is_growing { start + step } else { same_until.midpoint(changed_by.unwrap_or(limit)) };
             let Some(count) = owned(Range::new(start, end))? else { return Ok(()) };
             (same_until, changed_by) = if count == at_start { (end, changed_by) } else { (same_until, Some(end)) };
-            reach = reach.saturating_mul(4).min(limit);
+            step = step.saturating_mul(4).min(limit);
         }
         let Some(changed_by) = changed_by else { break };
         found.push(Landmark::new(LandmarkKind::Record, changed_by - 1, 1));

@@ -2,10 +2,7 @@
 //! so that a run is the same on every machine.
 
 use super::Origin;
-use crate::Pace;
-use crate::budgets::{
-    DEAR_READ_COST, DEAR_READ_FACTOR, DECODE_KILOBYTE_COST, DECODE_READ_COST, MIN_DEAR_READS, USER_FILE_SCALE,
-};
+use crate::budgets::{Pace, DEAR_READ_COST, DEAR_READ_FACTOR, DECODE_KILOBYTE_COST, DECODE_READ_COST, MIN_DEAR_READS, USER_FILE_SCALE};
 use crate::judge::{FairCuts, Judge};
 
 /// Whether the default sweep reads input `index` of a case of `count`. A slow subject gets an

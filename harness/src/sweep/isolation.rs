@@ -3,9 +3,11 @@
 //! read again on a fresh copy, in a fresh process, later ranges first.
 
 use crate::execute::{Reading, Runner, is_portable};
-use crate::judge::{Fault, Judge, Judged, unstable};
-use crate::{Error, Input, Plan, Staged, Subject};
-use splitcheck_oracles::{Digest, Injection, Rules, Tally};
+use crate::judge::{FailureGroup, Judge, Judged, unstable};
+use crate::error::Error;
+use splitcheck_corpora::Input;
+use splitcheck_oracles::{Plan, Digest, Injection, Rules, FailureCount};
+use crate::subject::{Staged, Subject};
 
 /// A plan that passed, and what it returned.
 #[derive(Clone)]
@@ -35,7 +37,7 @@ impl PassedPlan {
 
 /// For each plan: how many reads it took, and its fault if it now returns something else. One fresh
 /// process serves them all, so no first range is read until every later one has been.
-pub(crate) fn read_in_isolation(plans: &[(&Subject, &PassedPlan)]) -> Result<Vec<(u64, Option<Fault>)>, Error> {
+pub(crate) fn read_in_isolation(plans: &[(&Subject, &PassedPlan)]) -> Result<Vec<(u64, Option<FailureGroup>)>, Error> {
     let copies: Vec<_> = plans.iter().map(|(_, passed)| Staged::new(passed.input.clone())).collect();
     let mut tasks = Vec::new();
     for ((subject, passed), copy) in plans.iter().zip(&copies) {
@@ -56,20 +58,20 @@ pub(crate) fn read_in_isolation(plans: &[(&Subject, &PassedPlan)]) -> Result<Vec
             )?);
         }
     }
-    let judged = plans.iter().zip(&tasks).map(|((subject, passed), (runner, splits, sinks))| {
-        let reading = Reading::of(subject, splits.iter().zip(sinks).rev());
+    let judged = plans.iter().zip(&tasks).map(|((_, passed), (runner, splits, sinks))| {
+        let reading = Reading::of(splits.iter().zip(sinks).rev());
         let is_wrong = reading.failure.is_some()
             || reading.digest.count != passed.digest.count
             || (reading.digest.against(&passed.digest, passed.rules).is_some() && is_portable(runner, passed.rules)?);
-        let fault = is_wrong.then(|| Fault {
-            tally: Tally { class: unstable(), plans: 1, digest: 0 },
+        let group = is_wrong.then(|| FailureGroup {
+            count: FailureCount { class: unstable(), plans: 1, digest: 0 },
             padded: None,
             plan: passed.plan.clone(),
             injection: Injection::default(),
             cuts: passed.plan.cuts().into(),
             sizes: Vec::new(),
         });
-        Ok((runner.reads(), fault))
+        Ok((runner.reads(), group))
     });
     judged.collect()
 }

@@ -7,6 +7,7 @@ mod effort;
 mod isolation;
 mod planner;
 pub(crate) mod plans;
+mod request;
 mod rerun;
 mod sparse;
 mod sweeper;
@@ -17,15 +18,17 @@ pub(crate) use coverage::Coverage;
 pub(crate) use effort::is_sampled;
 pub(crate) use isolation::{PassedPlan, read_in_isolation};
 pub(crate) use planner::{Planner, given_plans, left_out};
+pub use request::Request;
 pub(crate) use sweeper::{has_cut, is_said_to_be_unsplittable};
 
 use crate::budgets::{GUESSED_EXPANSION, MAX_SPLITS};
 use crate::execute::Runner;
-use crate::judge::{Fault, Judge};
-use crate::{Error, Input, Request, Staged, Subject};
+use crate::judge::{FailureGroup, Judge};
+use crate::error::Error;
+use splitcheck_corpora::{Input, Content};
+use crate::subject::{Staged, Subject};
 use effort::Effort;
 use serde::{Deserialize, Serialize};
-use splitcheck_corpora::Content;
 use splitcheck_oracles::{Counts, Injection, InputOutcome};
 use std::collections::BTreeSet;
 use sweeper::Sweeper;
@@ -57,14 +60,14 @@ pub(crate) enum Origin {
 }
 
 /// What sweeping one input came to.
-pub(crate) struct Swept {
+pub(crate) struct SweptInput {
     pub outcome: InputOutcome,
     pub counts: Counts,
     pub coverage: Coverage,
     pub notes: BTreeSet<String>,
     /// The subject's words, if its unsplit read ended in an error.
     pub refusal: Option<String>,
-    pub faults: Vec<Fault>,
+    pub groups: Vec<FailureGroup>,
     /// The single cuts and the split sizes that were tried, if anything failed.
     pub cuts_tried: Vec<u64>,
     pub sizes_tried: Vec<u64>,
@@ -74,15 +77,15 @@ pub(crate) struct Swept {
     pub halted: bool,
 }
 
-impl Swept {
+impl SweptInput {
     /// That of an input which is not read.
     pub fn unread(outcome: InputOutcome) -> Self {
-        let (counts, coverage, notes, refusal, faults, cuts_tried, sizes_tried, passed, halted) = Default::default();
-        Self { outcome, counts, coverage, notes, refusal, faults, cuts_tried, sizes_tried, passed, halted }
+        let (counts, coverage, notes, refusal, groups, cuts_tried, sizes_tried, passed, halted) = Default::default();
+        Self { outcome, counts, coverage, notes, refusal, groups, cuts_tried, sizes_tried, passed, halted }
     }
 }
 
-pub(crate) fn sweep(subject: &Subject, staged: &Staged, request: &Request, origin: Origin) -> Result<Swept, Error> {
+pub(crate) fn sweep(subject: &Subject, staged: &Staged, request: &Request, origin: Origin) -> Result<SweptInput, Error> {
     let (input, sizes) = (staged.input(), &request.sizes);
     check_sizes(input, sizes)?;
     let prepare = || Judge::new(subject, staged, request.overrides);

@@ -1,13 +1,13 @@
 //! Chooses the plans for one input, and notes what they cover.
 
-use super::coverage::{Coverage, Kind};
+use super::coverage::Coverage;
+use splitcheck_oracles::{SweepKind, Plan};
 use super::{Effort, Origin, Sweep, aimed, plans};
-use crate::budgets::{
-    MAX_EVERY_RANGE_BYTES, MAX_EVERY_SIZE_BYTES, MAX_HANDOVER_BYTES, MAX_NAMED_SWEEP_BYTES, MIN_CUTS,
-    NAMED_SWEEP_SCALE, READS_PER_CUT, SIZES_DIVISOR_WITH_SPLITTER, SIZES_DIVISOR_WITHOUT_SPLITTER, UNSPLITTABLE_READS,
-};
+use crate::budgets::{MAX_EVERY_RANGE_BYTES, MAX_EVERY_SIZE_BYTES, MAX_HANDOVER_BYTES, MAX_NAMED_SWEEP_BYTES, MIN_CUTS, NAMED_SWEEP_SCALE, READS_PER_CUT, SIZES_DIVISOR_WITH_SPLITTER, SIZES_DIVISOR_WITHOUT_SPLITTER, UNSPLITTABLE_READS};
 use crate::judge::{Decoded, FairCuts, Judge};
-use crate::{Cuts, Error, Plan, Request, SizeUnit, Subject};
+use crate::subject::{Cuts, SizeUnit, Subject};
+use crate::error::Error;
+use crate::sweep::Request;
 use std::collections::HashSet;
 
 /// The note to give if the request leaves this input out. A user's own file is never left out in silence.
@@ -42,7 +42,7 @@ pub(crate) fn given_plans(judge: &Judge, request: &Request, coverage: &mut Cover
         [] => return None,
         sizes => sizes.iter().copied().map(Plan::Size).collect(),
     };
-    coverage.add(Kind::GivenSizes);
+    coverage.add(SweepKind::GivenSizes);
     Some(plans)
 }
 
@@ -65,7 +65,7 @@ impl<'a> Planner<'a> {
             (Sweep::Landmarks, Cuts::Anywhere) => self.landmarks(thorough.reads),
             (Sweep::Landmarks, _) => self.sizes(thorough),
             _ => {
-                self.coverage.add(Kind::EverySize);
+                self.coverage.add(SweepKind::EverySize);
                 plans::every_size(self.subject(), self.length())
             }
         };
@@ -110,7 +110,7 @@ impl<'a> Planner<'a> {
         plans.extend(plans::with_singles(self.decoded(), self.fair, fixed.cloned().collect()));
         plans.extend(aimed::plans(self.subject(), self.decoded(), self.fair));
         if self.hands_over && cuts == Cuts::Anywhere && input.is_plain_lines() && length <= MAX_HANDOVER_BYTES {
-            self.coverage.add(Kind::DynamicSplits);
+            self.coverage.add(SweepKind::DynamicSplits);
             plans.extend(plans::handovers(self.subject(), self.decoded(), effort));
         }
         plans.sort();
@@ -121,10 +121,10 @@ impl<'a> Planner<'a> {
     /// Behind a minimum split size, a range between two cuts would be unfair.
     fn every_range(&mut self) -> Vec<Plan> {
         if self.fair.minimum > 1 {
-            self.coverage.add(Kind::EveryCut);
+            self.coverage.add(SweepKind::EveryCut);
             return plans::every_cut(self.length()).collect();
         }
-        self.coverage.add(Kind::EveryRange);
+        self.coverage.add(SweepKind::EveryRange);
         plans::every_range(self.length())
     }
 
@@ -134,14 +134,14 @@ impl<'a> Planner<'a> {
         let tried: HashSet<_> = spots.iter().filter_map(|spot| spot.landmark).collect();
         let exhausted = all_spots.next().is_none() && !decoded.is_thinned();
         let all = decoded.total_landmarks + decoded.edges.len() as u64;
-        self.coverage.add(Kind::Landmarks);
+        self.coverage.add(SweepKind::Landmarks);
         self.coverage.add_landmarks(if exhausted { all } else { tried.len() as u64 }, all);
         plans::round(decoded, self.fair, &spots)
     }
 
     fn sizes(&mut self, effort: Effort) -> Vec<Plan> {
         let (plans, all) = plans::affordable_sizes(self.subject(), self.decoded(), effort, self.fair);
-        self.coverage.add(if all { Kind::EverySize } else { Kind::SomeSizes });
+        self.coverage.add(if all { SweepKind::EverySize } else { SweepKind::SomeSizes });
         plans
     }
 }

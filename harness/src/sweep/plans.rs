@@ -3,8 +3,8 @@
 use super::effort::Effort;
 use crate::budgets::{DEAR_PASS_READS, MAX_EVERY_HANDOVER, MAX_JOB_PIECES, PIECES_PER_READ};
 use crate::judge::{Decoded, FairCuts};
-use crate::{Plan, Range, SizeUnit, Subject};
-use splitcheck_oracles::Landmark;
+use splitcheck_oracles::{Plan, Range, Landmark};
+use crate::subject::{SizeUnit, Subject};
 use std::collections::{BTreeSet, HashSet};
 
 pub(crate) fn every_cut(length: u64) -> impl Iterator<Item = Plan> {
@@ -36,7 +36,7 @@ pub(crate) fn distinct_size(subject: &Subject, length: u64, size: u64) -> u64 {
 }
 
 pub(crate) fn is_affordable_job(subject: &Subject, length: u64, size: u64) -> bool {
-    !subject.whole_jobs || length.div_ceil(size) <= MAX_JOB_PIECES
+    !subject.runs_whole_jobs() || length.div_ceil(size) <= MAX_JOB_PIECES
 }
 
 /// A cut worth trying, and the start of a range that ends there and holds no landmark.
@@ -130,7 +130,7 @@ pub(crate) fn affordable_sizes(
 ) -> (Vec<Plan>, bool) {
     let length = decoded.whole().end.max(1);
     let cost = |size: u64| match length.div_ceil(size) {
-        pieces if subject.whole_jobs => effort.pass + 1 + pieces / PIECES_PER_READ,
+        pieces if subject.runs_whole_jobs() => effort.pass + 1 + pieces / PIECES_PER_READ,
         splits => effort.pass + splits,
     };
     if length <= effort.reads

@@ -1,15 +1,12 @@
 //! Runs plans that passed again, under conditions that real jobs bring: backwards, with short reads
 //! and with small buffers.
 
-use super::coverage::Kind;
+use splitcheck_oracles::{SweepKind, Injection, Anomaly, Plan};
 use super::{Effort, Sweeper, plans};
-use crate::budgets::{
-    BACKWARD_PLANS, INJECTIONS, MAX_RERUNS, RERUN_DIVISOR, RERUN_SIZES, SIZES_DIVISOR_WITHOUT_SPLITTER,
-};
+use crate::budgets::{BACKWARD_PLANS, INJECTIONS, MAX_RERUNS, RERUN_DIVISOR, RERUN_SIZES, SIZES_DIVISOR_WITHOUT_SPLITTER};
 use crate::execute::Order;
 use crate::judge::{PlanVerdict, WrongPlan};
-use crate::{Anomaly, Error, Plan};
-use splitcheck_oracles::Injection;
+use crate::error::Error;
 use std::collections::HashSet;
 
 impl Sweeper<'_> {
@@ -29,9 +26,9 @@ impl Sweeper<'_> {
             return Ok(halted);
         };
         let short_reads =
-            short_reads.iter().map(|most| (Kind::ShortReads, Injection { short_reads: Some(*most), buffer: None }));
+            short_reads.iter().map(|most| (SweepKind::ShortReads, Injection { short_reads: Some(*most), buffer: None }));
         let buffers =
-            buffers.iter().map(|size| (Kind::SmallBuffers, Injection { short_reads: None, buffer: Some(*size) }));
+            buffers.iter().map(|size| (SweepKind::SmallBuffers, Injection { short_reads: None, buffer: Some(*size) }));
         for (kind, injection) in short_reads.chain(buffers) {
             if halted {
                 break;

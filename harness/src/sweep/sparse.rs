@@ -3,7 +3,9 @@
 use super::plans;
 use crate::budgets::{FAR_CUTS, MAX_SPARSE_BYTES, TRIAL_HOLE};
 use crate::judge::Judge;
-use crate::{Anomaly, Error, Plan, Range, Sink, Staged};
+use splitcheck_oracles::{Anomaly, Plan, Range};
+use crate::error::Error;
+use crate::subject::{Sink, Staged};
 use splitcheck_corpora::Content;
 
 /// The plans for the far island, or `None` if the subject cannot be held to them: it reads files

@@ -1,19 +1,20 @@
 //! Runs one input's plans in order, and keeps account of how each went.
 
-use super::coverage::Kind;
-use super::{Origin, PassedPlan, Planner, Swept, given_plans, left_out, sparse};
+use splitcheck_oracles::{SweepKind, Injection, InputOutcome, Anomaly, Plan};
+use super::{Origin, PassedPlan, Planner, SweptInput, given_plans, left_out, sparse};
 use crate::budgets::LARGE_BYTES;
 use crate::execute::Reading;
 use crate::judge::{Judge, Judged, Judgement, PlanVerdict, Unjudged, WrongPlan, classify};
-use crate::{Anomaly, Cuts, Error, Plan, Request};
+use crate::subject::Cuts;
+use crate::error::Error;
+use crate::sweep::Request;
 use splitcheck_corpora::{Format, options};
-use splitcheck_oracles::{Injection, InputOutcome};
 
 pub(super) struct Sweeper<'a> {
     pub judge: &'a Judge<'a>,
     request: &'a Request,
     pub origin: Origin,
-    pub swept: Swept,
+    pub swept: SweptInput,
     pub wrong: Vec<WrongPlan>,
     /// The plans that were right with nothing injected.
     pub passed: Vec<Plan>,
@@ -23,12 +24,12 @@ pub(super) struct Sweeper<'a> {
 
 impl<'a> Sweeper<'a> {
     pub fn new(judge: &'a Judge<'a>, request: &'a Request, origin: Origin) -> Self {
-        let (swept, wrong, passed) = (Swept::unread(InputOutcome::NotSampled), Vec::new(), Vec::new());
+        let (swept, wrong, passed) = (SweptInput::unread(InputOutcome::NotSampled), Vec::new(), Vec::new());
         Self { judge, request, origin, swept, wrong, passed, was_cut: false, is_undecided: false }
     }
 
     /// `at_given_sizes` are the readings of the request's sizes, if they have been made already.
-    pub fn sweep(mut self, at_given_sizes: Option<Vec<Reading>>) -> Result<Swept, Error> {
+    pub fn sweep(mut self, at_given_sizes: Option<Vec<Reading>>) -> Result<SweptInput, Error> {
         if self.judge.input().is_sparse() {
             self.sweep_sparse()?;
         } else if let Some(note) = left_out(self.judge, self.request, self.origin)? {
@@ -122,7 +123,7 @@ impl<'a> Sweeper<'a> {
             self.swept.notes.insert(note.into());
             return Ok(());
         };
-        self.swept.coverage.add(Kind::FarOffsets);
+        self.swept.coverage.add(SweepKind::FarOffsets);
         let judgement = self.judge.run(plans, Injection::default())?;
         self.swept.counts.inputs = 1;
         self.swept.counts.records = judgement.plans.first().map_or(0, |judged| judged.reading.digest.count);
@@ -195,7 +196,7 @@ impl<'a> Sweeper<'a> {
                 "Integer keys depend on the cut while values do not; --keys strict makes that a failure.",
             ),
             (
-                self.was_cut && judge.subject().whole_jobs && declaration.vouches_for_size,
+                self.was_cut && judge.subject().runs_whole_jobs() && declaration.vouches_for_size,
                 "Cuts were not seen: the subject vouches that its size makes them.",
             ),
             (
@@ -206,7 +207,7 @@ impl<'a> Sweeper<'a> {
         self.swept.notes.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
     }
 
-    fn finish(self) -> Result<Swept, Error> {
+    fn finish(self) -> Result<SweptInput, Error> {
         let Self { judge, request, mut swept, wrong, passed, was_cut, .. } = self;
         swept.counts.reads = judge.runner.reads();
         swept.passed.iter_mut().for_each(|passed| passed.was_checked = swept.outcome == InputOutcome::Checked);
@@ -220,7 +221,7 @@ impl<'a> Sweeper<'a> {
                 _ => {}
             }
         }
-        Ok(Swept { faults: classify(judge, wrong, &request.defines)?, ..swept })
+        Ok(SweptInput { groups: classify(judge, wrong, &request.defines)?, ..swept })
     }
 }
 
@@ -229,7 +230,7 @@ pub(crate) fn has_cut(judge: &Judge, Judged { plan, reading, .. }: &Judged) -> b
     let (subject, input) = (judge.subject(), judge.input());
     match (plan, judge.expected.unsplit_if_read()) {
         (Plan::Unsplit, _) => false,
-        (Plan::Size(size), _) if subject.whole_jobs => match reading.pieces {
+        (Plan::Size(size), _) if subject.runs_whole_jobs() => match reading.pieces {
             0 => subject.declaration.vouches_for_size && *size < input.bytes(),
             pieces => *size < input.bytes() && pieces > input.files.len() as u64,
         },
@@ -245,8 +246,8 @@ pub(crate) fn has_cut(judge: &Judge, Judged { plan, reading, .. }: &Judged) -> b
 /// A declaration does not count if the splitter is seen to cut a larger file.
 pub(crate) fn is_said_to_be_unsplittable(judge: &Judge) -> Result<bool, Error> {
     let (subject, input) = (judge.subject(), judge.input());
-    let by_splitter = || subject.splitter.as_ref().map_or(Ok(true), |splitter| splitter.is_splittable(input));
+    let by_splitter = || subject.splitter.as_ref().map_or(Ok(true), |splitter| splitter.can_split(input));
     Ok(input.files.iter().all(|file| file.content.len() <= 1 || !input.splittable(file))
-        || (subject.declaration.leaves_whole(input)? && (subject.whole_jobs || judge.fair()?.cuts == Cuts::Never))
+        || (subject.declaration.leaves_whole(input)? && (subject.runs_whole_jobs() || judge.fair()?.cuts == Cuts::Never))
         || !by_splitter()?)
 }

@@ -1,16 +1,15 @@
 //! What the sweeps promise, and the exact work of the default one.
 
 use super::*;
-use crate::budgets::{LARGE_BYTES, TRIAL_HOLE};
+use crate::budgets::{LARGE_BYTES, TRIAL_HOLE, Pace};
 use crate::judge::FairCuts;
-use crate::{
-    Anomaly, Cuts, Declaration, Dialect, Failure, NLineSplitter, Pace, Plan, Range, ReadError, Reader, Reference, Sink,
-    Source, StockSplitter,
-};
+use splitcheck_oracles::{Anomaly, Failure, Plan, Range, Digest, Record};
+use crate::subject::{Cuts, Declaration, Reader, Sink, Source, StockSplitter};
+use splitcheck_corpora::{Dialect, Case, File, Format};
+use crate::builtin::{NLineSplitter, Reference};
+use crate::error::ReadError;
 use splitcheck_corpora::formats::{bzip2, gzip, sequencefile};
 use splitcheck_corpora::options::DELIMITER;
-use splitcheck_corpora::{Case, File, Format};
-use splitcheck_oracles::{Digest, Record};
 use std::fmt::Write;
 use std::io::{BufRead, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
@@ -57,20 +56,20 @@ fn named(sweep: Sweep) -> Request {
     Request { sweep, ..Request::default() }
 }
 
-fn run(subject: &Subject, input: &Input, request: &Request, origin: Origin) -> Swept {
+fn run(subject: &Subject, input: &Input, request: &Request, origin: Origin) -> SweptInput {
     sweep(subject, &Staged::new(input.clone()), request, origin).unwrap()
 }
 
-fn by_default(subject: &Subject, input: &Input) -> Swept {
+fn by_default(subject: &Subject, input: &Input) -> SweptInput {
     run(subject, input, &Request::default(), Origin::Case(1))
 }
 
-fn covered(swept: &Swept) -> String {
-    swept.coverage.in_words(Origin::Case(1))
+fn covered(swept: &SweptInput) -> String {
+    swept.coverage.of_row(Origin::Case(1)).to_string()
 }
 
-fn anomalies(swept: &Swept) -> Vec<(Anomaly, u8)> {
-    swept.faults.iter().map(|fault| (fault.tally.class.anomaly, fault.tally.class.cuts)).collect()
+fn anomalies(swept: &SweptInput) -> Vec<(Anomaly, u8)> {
+    swept.groups.iter().map(|group| (group.count.class.anomaly, group.count.class.cuts)).collect()
 }
 
 fn chosen(subject: &Subject, input: &Input, request: &Request, origin: Origin, cuts: Cuts) -> (Vec<Plan>, String) {
@@ -81,7 +80,7 @@ fn chosen(subject: &Subject, input: &Input, request: &Request, origin: Origin, c
     let plans = given_plans(judge, request, &mut coverage).unwrap_or_else(|| {
         Planner { judge, origin, fair, hands_over: true, coverage: &mut coverage }.plans(request.sweep)
     });
-    (plans, coverage.in_words(origin))
+    (plans, coverage.of_row(origin)).to_string()
 }
 
 fn hash(plans: &[Plan]) -> u32 {
@@ -289,7 +288,7 @@ fn a_read_that_is_wrong_unsplit_fails_every_sweep() {
     for request in [Request::default(), named(Sweep::EveryRange), named(Sweep::EverySize), at_size] {
         let swept = run(&dropping, &text("a\nb"), &request, Origin::User);
         assert_eq!(anomalies(&swept), [(Anomaly::Lost, 0)], "{request:?}");
-        assert!(!covered(&swept).contains("short reads") && swept.faults[0].tally.plans == 1);
+        assert!(!covered(&swept).contains("short reads") && swept.groups[0].count.plans == 1);
     }
 }
 
@@ -349,13 +348,13 @@ fn nothing_counts_as_cut_or_empty_unless_it_is() {
 #[test]
 fn notes_say_what_a_pass_leaves_open() {
     let numbering = subject(|file, range, sink| {
-        (range.start == 0).then(|| sink.push_keyed(crate::Key::Position(range.end as i64), b"first"));
+        (range.start == 0).then(|| sink.push_keyed(splitcheck_oracles::Key::Position(range.end as i64), b"first"));
         by_lines(file, range, sink)
     });
     let notes =
         |subject: &Subject, input: Input, request: &Request| run(subject, &input, request, Origin::User).notes.len();
     let keys_off = Request {
-        overrides: crate::Overrides { keys: Some(crate::Keys::Off), ..Default::default() },
+        overrides: crate::judge::Overrides { keys: Some(crate::judge::Keys::Off), ..Default::default() },
         ..Request::default()
     };
     assert_eq!([&Request::default(), &keys_off].map(|request| notes(&numbering, text("a\nb"), request)), [1, 0]);
@@ -374,7 +373,7 @@ fn notes_say_what_a_pass_leaves_open() {
 #[test]
 fn a_failure_comes_with_all_that_was_tried() {
     let overrunning = subject(|file, range, sink| by_lines(file, Range::new(range.start, range.end + 1), sink));
-    let Swept { mut cuts_tried, mut sizes_tried, .. } = by_default(&overrunning, &text("a\nb\n"));
+    let SweptInput { mut cuts_tried, mut sizes_tried, .. } = by_default(&overrunning, &text("a\nb\n"));
     cuts_tried.sort();
     sizes_tried.sort();
     assert_eq!((cuts_tried, sizes_tried), (vec![1, 2, 3], vec![1, 2, 3, 4]));
@@ -465,7 +464,7 @@ fn far_offsets_are_checked_only_where_that_is_fair() {
     let sparse = first_of("text/far-offsets");
     let fate = |subject: &Subject| {
         let swept = by_default(subject, &sparse);
-        (swept.counts.inputs, swept.notes.len(), swept.faults.len(), swept.halted)
+        (swept.counts.inputs, swept.notes.len(), swept.groups.len(), swept.halted)
     };
     let failing_past = |offset: u64, class: &'static str| {
         struct Failing(u64, &'static str);

@@ -71,7 +71,7 @@ pub fn coverage(results: &Results) -> Markup {
     rows.sort_by_key(|row| Reverse(row.verdict.max(Verdict::Pass)));
     let line = |row: &&Row| {
         let (subject, reads) = (story::culprit(&row.subject, &row.reader), grouped(row.counts.reads));
-        vec![subject, printable(&row.case), row.verdict.to_string(), reads, printable(&row.covered)]
+        vec![subject, printable(&row.case), row.verdict.to_string(), reads, row.covered.to_string()]
     };
     let cases = Table {
         header: ["subject", "case", "verdict", "reads", "covered"].map(String::from).into(),

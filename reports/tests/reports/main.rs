@@ -56,8 +56,8 @@ fn a_finding_says_what_it_takes() {
 #[test]
 fn the_summary_claims_no_more_landmarks_than_were_tried() {
     let mut results = samples::pass();
-    results.results[0].covered = "39 of 2,257 landmarks".into();
-    results.results[2].covered = "1 of 1,006 landmarks".into();
+    results.results[0].covered = "39 of 2257 landmarks".to_string().try_into().unwrap();
+    results.results[2].covered = "1 of 1006 landmarks".to_string().try_into().unwrap();
     let report = plain(&results);
     assert!(report.contains("3,782  some landmarks, short reads\n"), "{report}");
     assert!(report.contains("1,891  1 of 1,006 landmarks\n"), "{report}");

@@ -12,7 +12,7 @@ pub fn row(subject: &str, case: &str, verdict: Verdict) -> Row {
     Row {
         verdict,
         counts: Counts { inputs: 3, plans: 400, reads: 1891, records: 12, cut_inputs: 3, ..Counts::default() },
-        covered: "every range, every size".into(),
+        covered: "every range, every size".to_string().try_into().unwrap(),
         outcomes: [(splitcheck_oracles::InputOutcome::Checked, 3)].into_iter().collect(),
         ..Row::new(subject, "", case.split('/').next().unwrap(), case, 0)
     }
@@ -33,11 +33,11 @@ pub fn pass() -> Results {
     for case in ["text/mixed@0", "text/mixed@1", "bzip2/tiny-blocks@0"] {
         results.results.push(row("reference", case, Verdict::Pass));
     }
-    results.results[1].covered = "landmarks, short reads".into();
+    results.results[1].covered = "landmarks, short reads".to_string().try_into().unwrap();
     results.results[..2].iter_mut().for_each(|row| row.notes.push("Keys differ while the values agree.".into()));
     results
         .results
-        .push(Row { covered: "unsplit".into(), ..row("reference", "gzip/members@0", Verdict::Unsplittable) });
+        .push(Row { covered: "unsplit".to_string().try_into().unwrap(), ..row("reference", "gzip/members@0", Verdict::Unsplittable) });
     results
 }
 
@@ -203,7 +203,7 @@ pub fn hostile() -> Results {
     results.findings.push(known);
 
     let row = &mut results.results[1];
-    [row.subject, row.reader, row.corpus, row.case, row.covered] = [(); 5].map(|()| raw.clone());
+    [row.subject, row.reader, row.corpus, row.case] = [(); 4].map(|()| raw.clone());
     (row.notes, results.notes) = (vec![raw.clone()], vec![raw.clone(), "1. <b>".into(), "    # x".into()]);
     results.differences.push(Difference {
         kind: DifferenceKind::Content,

@@ -11,6 +11,7 @@ use splitcheck::oracles::{Outcome, Results, Row, Shard};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use splitcheck_engines::Engine;
 
 /// Prove that each record is read exactly once, however the input is cut
 #[derive(Args, Debug)]
@@ -20,9 +21,7 @@ use std::time::Duration;
   splitcheck check 'exec:./myreader {file} {start} {end}' --corpus text
   splitcheck check hadoop:3.3.4 --file events.bz2 --split-size 128M")]
 pub struct Check {
-    /// reference, known-bug:ID, hadoop[:VERSION], spark[:VERSION], beam[:VERSION], exec:COMMAND,
-    /// adapter:COMMAND or a name from splitcheck.toml [default: all those names, else reference]
-    #[arg(value_name = "SUBJECT", verbatim_doc_comment)]
+    #[arg(value_name = "SUBJECT", help = subjects_help())]
     subjects: Vec<String>,
     #[command(flatten)]
     common: Common,
@@ -74,7 +73,6 @@ impl Check {
         let (progress, shard) = (Progress::new(), self.shard.or(self.cluster.spark_task));
         let swept = Arc::new(Mutex::new(Vec::new()));
         let run = Run {
-            gate: Some(gate),
             shard,
             budget: self.budget,
             progress: Some(&|done, total| progress.show(done, total)),
@@ -88,10 +86,19 @@ impl Check {
                 let _ = reports.deliver(&unfinished(rows, shard)).inspect_err(complain);
             }
         };
-        let results = signals::with_fallback(report_swept, || run.check(&targets))?;
+        let results = signals::with_fallback(report_swept, || gate.check(&run, &targets))?;
         drop(progress);
         reports.deliver(&results)
     }
+}
+
+fn subjects_help() -> String {
+    let engines = Engine::all().unwrap_or_default().iter().map(|engine| format!("{}[:VERSION], ", engine.name));
+    format!(
+        "reference, known-bug:ID, {}exec:COMMAND, adapter:COMMAND or a name from splitcheck.toml [default: all those \
+         names, else reference]",
+        String::from_iter(engines)
+    )
 }
 
 /// The results of a run that was stopped before it could turn its failures into findings.

@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use splitcheck::driver;
 use splitcheck::oracles::Outcome;
+use splitcheck_engines::Engine;
 
 /// Run the same plans on two subjects, and say where records or ownership differ
 #[derive(Args, Debug)]
@@ -23,12 +24,11 @@ impl Compare {
     pub fn run(self) -> Result<Outcome> {
         let config = self.common.start()?;
         let reports = Reports::new(&self.common.report, &self.common.inputs([&self.a, &self.b], &config))?;
-        let in_hadoop = |name: &str| driver::is_hadoop(config.spec(name));
         let side = |name: &str, other: &str| {
-            let mut common = self.common.clone();
-            // Beside a subject of another kind, a class can only be meant for Hadoop.
-            common.flags.input_format.take_if(|_| !in_hadoop(name) && in_hadoop(other));
-            if !driver::takes_packages(config.spec(name)) && driver::takes_packages(config.spec(other)) {
+            let (mut common, own, others) = (self.common.clone(), Engine::of(config.spec(name))?, Engine::of(config.spec(other))?);
+            // A flag that only the other subject takes can only be meant for that.
+            common.flags.input_format.take_if(|_| !own.is_some_and(Engine::takes_classes) && others.is_some_and(Engine::takes_classes));
+            if own.is_none() && others.is_some() {
                 common.flags.packages.clear();
             }
             common.target(name, &config)

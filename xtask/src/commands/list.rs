@@ -8,13 +8,11 @@ use splitcheck::corpora::CORPORA;
 use splitcheck::driver::KNOWN_BUGS;
 use splitcheck::oracles::Outcome;
 use splitcheck::reports::text::table;
+use splitcheck_engines::Engine;
 
-const SUBJECTS: [(&str, &str); 7] = [
+const SUBJECTS: [(&str, &str); 4] = [
     ("reference", "a right reader of every format, with Hadoop's ownership rules"),
     ("known-bug:ID", "a reader with one of the bugs below"),
-    ("hadoop[:VERSION]", "real Hadoop's stock InputFormats, or yours with --input-format"),
-    ("spark[:VERSION]", "real Spark's file formats"),
-    ("beam[:VERSION]", "the sources of Beam's Python SDK"),
     ("exec:COMMAND", "a command that prints a record a line, given {file} {start} {end}"),
     ("adapter:COMMAND", "a long-lived process that speaks the adapter protocol"),
 ];
@@ -34,7 +32,8 @@ impl List {
             .subjects
             .into_iter()
             .map(|(name, flags)| vec![name, format!("{} in splitcheck.toml", flags.subject.unwrap_or("flags".into()))]);
-        let subjects = SUBJECTS.iter().map(|(name, about)| vec![name.to_string(), about.to_string()]).chain(named);
+        let engines = Engine::all()?.iter().map(|engine| vec![format!("{}[:VERSION]", engine.name), engine.about().into()]);
+        let subjects = SUBJECTS.iter().map(|(name, about)| vec![name.to_string(), about.to_string()]).chain(engines).chain(named);
         let bugs = KNOWN_BUGS
             .iter()
             .map(|bug| vec![format!("known-bug:{}", bug.id), bug.anomaly.to_string(), bug.mechanism.into()]);

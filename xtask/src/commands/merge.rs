@@ -28,7 +28,7 @@ impl Merge {
     }
 }
 
-pub fn merged(paths: &[PathBuf]) -> Result<Results> {
+fn merged(paths: &[PathBuf]) -> Result<Results> {
     let read = |path: &Path| json::read(&std::fs::read_to_string(path)?).map_err(|cause| anyhow!(cause));
     let named =
         |path: &PathBuf| Ok((path.display().to_string(), read(path).with_context(|| path.display().to_string())?));

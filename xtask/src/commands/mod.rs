@@ -9,6 +9,5 @@ pub mod generate;
 pub mod inspect;
 pub mod list;
 pub mod loadtb;
-pub mod matrix;
 pub mod merge;
 pub mod replay;

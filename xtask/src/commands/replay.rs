@@ -6,10 +6,11 @@ use crate::output::{Reports, style};
 use anyhow::{Result, bail};
 use clap::Args;
 use splitcheck::corpora::Case;
-use splitcheck::driver::{self, Run, Settings, Snapshot};
+use splitcheck::driver::{self, Run, Snapshot, Target};
 use splitcheck::oracles::{Outcome, Results};
 use splitcheck::reports::text;
 use std::path::{Path, PathBuf};
+use splitcheck_engines::{Settings, resources_beside};
 
 /// Show a snapshot's witness range by range, or sweep one case. Exits 1 while it fails
 #[derive(Args, Debug)]
@@ -40,7 +41,7 @@ impl Replay {
         let reports = Reports::new(&self.common.report, &inputs)?;
         if let Some(folder) = &self.emit_junit {
             inputs.check_output_folder(folder, &["Test.java"])?;
-            inputs.check_output_folder(&driver::Replayed::resources_beside(folder), &[".witness"])?;
+            inputs.check_output_folder(&resources_beside(folder), &[".witness"])?;
         }
         if path.exists() || self.what.contains(".snap") {
             return self.replay_snapshot(path, &config, &reports);
@@ -75,7 +76,7 @@ impl Replay {
             );
         }
         let base = Settings { named_by_snapshot, ..Settings::default() };
-        let target = self.common.target_from(name, config, base.clone())?;
+        let (target, templates) = self.common.open(name, config, base.clone())?;
         let flags = &self.common.flags;
         if self.subject.is_none() && !target.has_reader(snapshot.reader()) {
             bail!(
@@ -91,11 +92,12 @@ impl Replay {
         };
         let mut replayed = replay.run(path, &snapshot, &target.readers)?;
         if let Some(folder) = &self.emit_junit {
+            let own = |target: Target| target.readers.into_iter().find(|reader| reader.reader_name() == replayed.finding.reader);
             let reopen = |flags: &[String]| {
-                let base = Settings { jvm_flags: Some(flags.into()), ..base.clone() };
-                self.common.target_from(name, config, base).ok().map(|target| target.readers)
+                own(self.common.open(name, config, Settings { jvm_flags: Some(flags.into()), ..base.clone() }).ok()?.0)
             };
-            for path in replayed.emit_junit(&snapshot, &target.readers, &reopen, folder)? {
+            let reader = own(target.clone()).expect("one of them replayed it");
+            for path in templates.emit_junit((&snapshot, &replayed), &reader, reopen, folder)? {
                 eprintln!("wrote {}", path.display());
             }
         }

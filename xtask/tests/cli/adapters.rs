@@ -2,7 +2,7 @@
 
 use crate::Folder;
 
-const EXAMPLE: &str = include_str!("../../../harness/adapters/python/example.py");
+const EXAMPLE: &str = include_str!("../../../engines/tests/bare_adapter.py");
 const RANGE_REQUEST: &str = "    path, start, end = files[number()][0], number(), number()\n";
 
 /// Checks the example after `edits`.

@@ -36,8 +36,8 @@ fn field(bytes: impl AsRef<[u8]>) -> Vec<u8> {
 impl Adapter {
     /// Compiles it against `hadoop` into the folder's `classes`, and starts it with `others` after those.
     pub fn start(folder: &Folder, hadoop: &str, others: &str) -> Self {
-        let adapters = Path::new(env!("CARGO_MANIFEST_DIR")).join("../harness/adapters");
-        let files = ["hadoop", "java"].into_iter().flat_map(|name| adapters.join(name).read_dir().unwrap());
+        let adapters = Path::new(env!("CARGO_MANIFEST_DIR")).join("../engines");
+        let files = ["adapters/hadoop", "jvm", "src/gcs"].into_iter().flat_map(|name| adapters.join(name).read_dir().unwrap());
         let paths: Vec<_> = files.map(|file| file.unwrap().path().display().to_string()).collect();
         let sources: Vec<_> = paths.iter().map(String::as_str).filter(|path| path.ends_with(".java")).collect();
         compile(&sources, hadoop, &folder.path("classes"));
@@ -46,7 +46,8 @@ impl Adapter {
         java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", &format!("classes:{hadoop}:{others}")]);
         let opened = ["java.io", "java.net", "sun.nio.cs"];
         java.args(opened.map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED")));
-        java.arg("splitcheck.HadoopAdapter").current_dir(folder.path("")).env("TMPDIR", folder.path(""));
+        // With a class as its argument, it takes any class's name for a reader.
+        java.args(["splitcheck.HadoopAdapter", "org.apache.hadoop.mapred.TextInputFormat"]).current_dir(folder.path("")).env("TMPDIR", folder.path(""));
         let mut child = java.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut adapter = Self { replies: BufReader::new(child.stdout.take().unwrap()), child };
         adapter.replies.skip_until(b'\n').unwrap();

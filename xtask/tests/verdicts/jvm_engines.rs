@@ -66,14 +66,17 @@ fn splittablegzip_is_blamed_only_for_ranges_that_its_declared_minimum_allows() {
 #[ignore = "needs a JDK and Maven, to fetch Beam"]
 fn the_java_text_source_of_beam_passes_once_it_declares_what_it_lacks() {
     let (mut folder, beam) = (Folder::new(), jar_with_dependencies("org.apache.beam:beam-sdks-java-core:2.77.0"));
-    let protocol = concat!(env!("CARGO_MANIFEST_DIR"), "/../harness/adapters/java/Protocol.java");
-    compile(&[&fixture("BeamText.java"), protocol], &beam, &folder.path("classes"));
+    let library = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../engines/jvm")).unwrap();
+    let sources = library.map(|file| file.unwrap().path().display().to_string()).chain([fixture("BeamText.java")]);
+    compile(&Vec::from_iter(Vec::from_iter(sources).iter().map(String::as_str)), &beam, &folder.path("classes"));
     folder.export("CLASSPATH", &format!("classes:{beam}"));
 
     let dialect = json!({"terminators": "any", "strips-bom": true, "offset-keys": false, "projection": "whole"});
-    let subject = adapter(["java", "BeamText", &json!({"dialect": dialect}).to_string()]);
-    let cases =
-        "--corpus text/mixed --corpus text/invalid-utf8 --corpus delimited/one-byte --corpus delimited/max-length";
+    let subject = adapter(["java", "BeamText"]);
+    let cases = &format!(
+        "--corpus text/mixed --corpus text/invalid-utf8 --corpus delimited/one-byte --corpus delimited/max-length \
+         --declare 'dialect={dialect}'"
+    );
     let undeclared = folder.check(&subject, cases);
     undeclared.finds("altered");
     undeclared.finds("invented");

@@ -1,0 +1,131 @@
+//! The long-lived children of one adapter. Each serves one batch at a time, so there are as many
+//! as there are busy workers.
+
+use crate::process::{Break, Process};
+use crate::timeouts::Timeouts;
+use super::wire;
+use splitcheck::driver::{Listed, temporary_folder};
+use splitcheck::{Error, Pace};
+use crate::Settings;
+use splitcheck_oracles::Injection;
+use splitcheck_oracles::text::printable;
+use std::process::Command;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+/// The input, reader and injection that a child has open.
+pub(super) type Opened = (u64, u64, Injection);
+
+pub(super) struct Child {
+    pub process: Process,
+    pub opened: Option<Opened>,
+    declaration: Vec<u8>,
+    generation: u64,
+    /// Its temporary folder. It follows `process`, so that it is removed after that has ended.
+    _scratch: Listed<tempfile::TempDir>,
+}
+
+pub(super) struct Pool {
+    name: String,
+    command: Box<dyn Fn() -> Result<Command, Error> + Send + Sync>,
+    pub timeouts: Timeouts,
+    /// Whether a read has been seen to end its child. Pipelining would then cost a second start for each death.
+    pub dies: AtomicBool,
+    idle: Mutex<Idle>,
+}
+
+#[derive(Default)]
+struct Idle {
+    children: Vec<Child>,
+    /// Children from before the latest restart are not taken back.
+    generation: u64,
+}
+
+impl Pool {
+    /// Starts nothing yet. `command` is called for each child, so it may install what it needs.
+    pub fn new(
+        name: &str,
+        settings: &Settings,
+        pace: Pace,
+        command: impl Fn() -> Result<Command, Error> + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        let timeouts = Timeouts::new(settings.timeout, pace);
+        Arc::new(Self {
+            name: name.into(),
+            command: Box::new(command),
+            timeouts,
+            dies: false.into(),
+            idle: Mutex::default(),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The JSON of the adapter's greeting. `with_spare` starts a second worker's child meanwhile, to be
+    /// ready as soon as the first.
+    pub fn greeting(&self, with_spare: bool) -> Result<Vec<u8>, Error> {
+        let wants_spare = with_spare && rayon::current_num_threads() > 1;
+        let (child, spare) = rayon::join(|| self.take(None), || wants_spare.then(|| self.start()));
+        spare.into_iter().flatten().for_each(|spare| self.give_back(spare));
+        let child = child?;
+        let declaration = child.declaration.clone();
+        self.give_back(child);
+        Ok(declaration)
+    }
+
+    /// An idle child, for choice one that has `wanted` open, or else a new one.
+    pub fn take(&self, wanted: Option<Opened>) -> Result<Child, Error> {
+        let mut idle = self.idle();
+        let best = idle.children.iter().position(|child| child.opened == wanted);
+        match best.or(idle.children.len().checked_sub(1)) {
+            Some(index) => Ok(idle.children.remove(index)),
+            None => {
+                drop(idle);
+                self.start()
+            }
+        }
+    }
+
+    pub fn give_back(&self, child: Child) {
+        let mut idle = self.idle();
+        if child.generation == idle.generation {
+            idle.children.push(child);
+        }
+    }
+
+    /// Makes every later batch run in a child that has not been started yet.
+    pub fn restart(&self) {
+        let mut idle = self.idle();
+        self.timeouts.doubt();
+        idle.generation += 1;
+        idle.children.clear();
+    }
+
+    pub fn start(&self) -> Result<Child, Error> {
+        let generation = self.idle().generation;
+        // A child is killed, never asked to leave, so it cannot remove its own temporary files.
+        let scratch = temporary_folder().map_err(Error::at(&std::env::temp_dir()))?;
+        let mut command = (self.command)()?;
+        command.env("TMPDIR", scratch.path());
+        let mut process = Process::start(&mut command, self.timeouts.start_limit(), "check the command")?;
+        let declaration = wire::greeting(&mut process).map_err(|cause| match cause {
+            Break::Fatal(error) => error,
+            Break::Failed(failure) => self.unusable(&failure.message),
+            Break::Silent => self.unusable(&process.last_words("it sent no greeting in time")),
+            Break::Ended => self.unusable(&process.last_words("it ended before its greeting")),
+        })?;
+        process.longest_silence = Duration::ZERO;
+        Ok(Child { process, opened: None, declaration, generation, _scratch: scratch })
+    }
+
+    fn unusable(&self, cause: &str) -> Error {
+        Error::Setup(printable(&format!("cannot start {}: {cause}", self.name)))
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Idle> {
+        self.idle.lock().expect("no holder panics")
+    }
+}
