@@ -1,6 +1,6 @@
 //! A file's bytes, wherever they are kept, behind one cursor.
 
-use crate::formats::wire::Wire;
+use crate::wire::Wire;
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

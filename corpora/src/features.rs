@@ -1,9 +1,9 @@
 //! What is particular about an input. Readers declare the features that they lack, and each format
 //! has some that any sound reader may refuse.
 
+use crate::formats::FileFormat;
 use crate::formats::lines::{self, BOM};
-use crate::formats::{decompressed, rows};
-use crate::{Compression, DecodeError, Dialect, Facts, File, Format, Input, Visitor, options};
+use crate::{DecodeError, Dialect, Facts, File, Format, Input, Visitor, options};
 use serde::{Deserialize, Serialize};
 use splitcheck_oracles::{Key, Landmark, LandmarkKind};
 use std::collections::BTreeSet;
@@ -65,11 +65,7 @@ impl Feature {
             InvalidUtf8 | Utf16 | RareCodec | CustomWritables | SelfOverlappingDelimiter | UnknownFormat => true,
             // To a parser with no option for them, these are ragged rows.
             QuotedNewlines | Comments | Preamble => true,
-            // Compressed lines have corpora of their own, so only a reader that takes them meets them.
-            Gzip | Bzip2 => format != Format::Lines,
-            // A writer that died leaves a SequenceFile with no header, which Hadoop will not read.
-            EmptyFile => format == Format::SequenceFile,
-            Bom | LoneCr | Crlf | EmptyRecords | MultiByte | LongRecords | SeveralFiles => false,
+            _ => format.profile().refusable.contains(&self),
         }
     }
 }
@@ -81,7 +77,9 @@ impl Input {
         features.extend((self.files.len() > 1).then_some(Feature::SeveralFiles));
         // The holes of a sparse file are lines of gigabytes, which nobody is asked to read.
         for file in self.files.iter().filter(|_| !self.is_sparse()) {
-            self.add_features(file, &mut features).map_err(|cause| DecodeError { file: file.name.clone(), cause })?;
+            let found = self.format.implementation().features(self, file);
+            features.extend(found.map_err(|cause| DecodeError { file: file.name.clone(), cause })?);
+            features.extend(self.format.compression(&file.name).feature());
         }
         Ok(features)
     }
@@ -90,50 +88,48 @@ impl Input {
     pub fn is_refusable(&self) -> Result<bool, DecodeError> {
         Ok(self.features()?.iter().any(|feature| feature.is_refusable_in(self.format)))
     }
+}
 
-    fn add_features(&self, file: &File, features: &mut BTreeSet<Feature>) -> io::Result<()> {
-        let is_rows = matches!(self.format, Format::Csv | Format::Jsonl);
-        let syntax = is_rows.then(|| rows::Syntax::of(&self.options, &Dialect::PLAIN)).transpose()?;
-        let is_utf16 = syntax.as_ref().is_some_and(|syntax| syntax.encoding != rows::Encoding::Utf8);
-        let is_text = (self.format == Format::Lines || is_rows) && !is_utf16;
-        let delimiter = options::delimiter(&self.options)?.filter(|_| self.format == Format::Lines);
-        let mut scan = Scan { features, is_text, ends_at_lf: is_text && delimiter.is_none(), is_terminated: false };
-        let Facts { features: from_header, decoded_bytes, .. } = if is_text {
-            // Every line counts here, also those that an option makes a reader pass over.
-            let mut options = self.options.clone();
-            options.retain(|key, _| key == options::DELIMITER && delimiter.is_some());
-            // The scan stands inside the decompression, where it sees the terminators.
-            decompressed(file, &mut Vec::new(), |data, _| lines::decode(data, &options, &Dialect::PLAIN, &mut scan))?
-        } else {
-            self.format.decode(file, &self.options, &Dialect::PLAIN, &mut scan)?
-        };
-        let compression = self.format.compression(&file.name);
-        let has = [
-            (Feature::Utf16, is_utf16),
-            (Feature::SelfOverlappingDelimiter, delimiter.is_some_and(options::overlaps_itself)),
-            (Feature::QuotedNewlines, syntax.as_ref().is_some_and(|syntax| syntax.multiline)),
-            (Feature::Comments, syntax.as_ref().is_some_and(|syntax| syntax.comment.is_some())),
-            (Feature::Preamble, syntax.as_ref().is_some_and(|syntax| syntax.skip > 0)),
-            (Feature::UnknownFormat, self.format == Format::Unknown && self.written.is_none()),
-            (Feature::Gzip, compression == Compression::Gzip),
-            (Feature::Bzip2, compression == Compression::Bzip2),
-            (Feature::EmptyFile, decoded_bytes == 0),
-        ];
-        features.extend(has.into_iter().filter_map(|(feature, has)| has.then_some(feature)).chain(from_header));
-        Ok(())
-    }
+/// The features that show in a file's header and in the sizes of its records.
+pub(crate) fn of_records(format: &dyn FileFormat, input: &Input, file: &File) -> io::Result<BTreeSet<Feature>> {
+    let mut scan = Scan::default();
+    format.decode(file, &input.options, &Dialect::PLAIN, &mut scan).map(|facts| scan.finish(facts))
+}
+
+/// The features of UTF-8 text. Every line counts, also those that an option makes a reader skip.
+pub(crate) fn of_text(input: &Input, file: &File, is_delimited: bool) -> io::Result<BTreeSet<Feature>> {
+    let (mut scan, mut options) =
+        (Scan { is_text: true, ends_at_lf: !is_delimited, ..Scan::default() }, input.options.clone());
+    options.retain(|key, _| key == options::DELIMITER && is_delimited);
+    // The scan is given to the inner decoder, because decompression hides the landmarks of terminators.
+    let lines =
+        |data: &mut dyn io::BufRead, _: &mut dyn Visitor| lines::decode(data, &options, &Dialect::PLAIN, &mut scan);
+    input.format.compression(&file.name).decode(file, &mut Vec::new(), lines).map(|facts| scan.finish(facts))
+}
+
+/// The features that are paired with `true`.
+pub(crate) fn present<const N: usize>(pairs: [(Feature, bool); N]) -> impl Iterator<Item = Feature> {
+    pairs.into_iter().filter_map(|(feature, is_present)| is_present.then_some(feature))
 }
 
 /// Collects the features that show in records.
-struct Scan<'a> {
-    features: &'a mut BTreeSet<Feature>,
+#[derive(Default)]
+struct Scan {
+    features: BTreeSet<Feature>,
     is_text: bool,
     ends_at_lf: bool,
     /// Whether the next record has a terminator. The decoder reports that first.
     is_terminated: bool,
 }
 
-impl Visitor for Scan<'_> {
+impl Scan {
+    fn finish(self, facts: Facts) -> BTreeSet<Feature> {
+        let empty = (facts.decoded_bytes == 0).then_some(Feature::EmptyFile);
+        self.features.into_iter().chain(facts.features).chain(empty).collect()
+    }
+}
+
+impl Visitor for Scan {
     fn landmark(&mut self, landmark: Landmark) {
         self.is_terminated |= landmark.kind == LandmarkKind::Delimiter;
     }
@@ -143,7 +139,7 @@ impl Visitor for Scan<'_> {
         let before_crlf = value.strip_suffix(b"\r").filter(|_| self.ends_at_lf && is_terminated);
         let line = before_crlf.unwrap_or(value);
         let is_utf8 = !self.is_text || line.is_ascii() || str::from_utf8(line).is_ok();
-        let has = [
+        self.features.extend(present([
             (Feature::Crlf, before_crlf.is_some()),
             (Feature::LoneCr, self.ends_at_lf && line.contains(&b'\r')),
             (Feature::InvalidUtf8, !is_utf8),
@@ -151,7 +147,6 @@ impl Visitor for Scan<'_> {
             (Feature::Bom, self.is_text && line.starts_with(BOM)),
             (Feature::EmptyRecords, line.is_empty()),
             (Feature::LongRecords, line.len() > LONG_RECORD_BYTES),
-        ];
-        self.features.extend(has.into_iter().filter_map(|(feature, has)| has.then_some(feature)));
+        ]));
     }
 }

@@ -1,11 +1,11 @@
 //! What a subject is given to read.
 
-use crate::{Compression, Content, Format};
-use splitcheck_oracles::{Options, Plan, Record};
+use crate::{Compression, Content, DecodeError, Dialect, Facts, Format, Visitor};
+use splitcheck_oracles::{Key, LandmarkKind, Options, Plan, Record};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
-    /// A file name, perhaps after folders that `/` parts. Its suffix picks the compression, as in Hadoop.
+    /// A file name, which may start with folders, separated by `/`. Its suffix picks the compression, as in Hadoop.
     pub name: String,
     pub content: Content,
 }
@@ -31,7 +31,7 @@ pub struct Input {
     pub format: Format,
     /// Never empty.
     pub files: Vec<File>,
-    /// Files that lie beside those and hold no records, such as an index. They fit only this content.
+    /// Files that lie beside those and hold no records, such as an index. They are dropped if the content changes.
     pub side_files: Vec<File>,
     /// The reader options.
     pub options: Options,
@@ -78,6 +78,33 @@ impl Input {
     pub fn with_plans(mut self, plans: impl IntoIterator<Item = Plan>) -> Self {
         self.plans.extend(plans);
         self
+    }
+
+    /// Streams every record and landmark, file by file, as a reader of `dialect` should see them.
+    pub fn decode(&self, dialect: &Dialect, visitor: &mut dyn Visitor) -> Result<Facts, DecodeError> {
+        let mut all = Facts::default();
+        for file in &self.files {
+            let facts = self.format.decode(file, &self.options, dialect, visitor);
+            let facts = facts.map_err(|cause| DecodeError { file: file.name.clone(), cause })?;
+            let (features, decoded_bytes) =
+                ([all.features, facts.features].concat(), all.decoded_bytes + facts.decoded_bytes);
+            let layout = if self.files.len() == 1 { facts.layout } else { format!("{} files", self.files.len()) };
+            all = Facts { layout, features, decoded_bytes, ..facts };
+        }
+        if self.format == Format::Unknown {
+            self.written.iter().flatten().for_each(|record| visitor.record(Key::Bytes(&record.key), &record.value, 0));
+        }
+        Ok(all)
+    }
+
+    /// The kind of landmark that readers of this input find their place by.
+    pub fn family(&self) -> LandmarkKind {
+        self.format.compression(&self.files[0].name).landmark().unwrap_or(self.format.profile().landmark)
+    }
+
+    /// Whether a record of `file` can be found without reading from the file's start.
+    pub fn splittable(&self, file: &File) -> bool {
+        (self.format.profile().is_splittable)(self.format.compression(&file.name), &self.options)
     }
 
     /// Whether some file is compressed as a whole.

@@ -1,7 +1,10 @@
 //! The reader options that change which records a file holds.
 
+use crate::Format;
 use splitcheck_oracles::Options;
+use std::collections::BTreeSet;
 use std::io;
+use std::sync::LazyLock;
 
 pub const DELIMITER: &str = "textinputformat.record.delimiter";
 pub const MAX_LINE_LENGTH: &str = "mapreduce.input.linerecordreader.line.maxlength";
@@ -20,8 +23,10 @@ pub const ENCODING: &str = "encoding";
 pub const FORMAT: &str = "splitcheck.format";
 
 /// The options that generated inputs set.
-pub const OF_CORPORA: [&str; 8] =
-    [DELIMITER, MAX_LINE_LENGTH, RECORD_LENGTH, CSV_HEADER, CSV_COMMENT, CSV_SKIP, CSV_MULTILINE, ENCODING];
+pub static OF_CORPORA: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let mut seen = BTreeSet::new();
+    Format::ALL.iter().flat_map(|format| format.profile().options).copied().filter(|key| seen.insert(*key)).collect()
+});
 
 pub(crate) fn invalid(key: &str, text: &str, expected: &str) -> io::Error {
     io::Error::other(format!("{key} is {text:?}, not {expected}"))

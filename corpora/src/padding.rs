@@ -1,12 +1,26 @@
-//! Makes a small input large while its bytes stay together, so that real split sizes can reach a cut in it.
+//! Puts a small input in the middle of a large one, so that a split size which a real job would use cuts it.
 
-use crate::formats::rows::Syntax;
-use crate::formats::{avro, sequencefile};
-use crate::{Content, Dialect, Format, Input, options};
+use crate::wire::Wire;
+use crate::{Content, Cursor, Input, options};
+use splitcheck_oracles::Options;
 use std::io;
 
 /// Long filler lines are quick for any reader, since its work goes by records more than by bytes.
 const FILLER_LINE_BYTES: usize = 4000;
+
+/// What a format lets us put before and after a file's records.
+pub(crate) enum Padding {
+    /// Nothing.
+    Never,
+    /// Copies of the file, back to back.
+    Copies,
+    /// Copies of what follows the header, which this function reads past.
+    CopiesAfterHeader(fn(&mut Wire<Cursor>) -> io::Result<()>),
+    /// Copies of the file, each ending in the terminator that this function gives.
+    TerminatedCopies(fn(&Options) -> io::Result<Vec<u8>>),
+    /// Copies or filler, since any bytes before [`options::terminator`] are a record.
+    AnyLines,
+}
 
 /// A larger input that holds a small one.
 pub struct Padded {
@@ -20,7 +34,8 @@ pub struct Padded {
 /// `None` for any other input, or if `before` is too short for a terminator.
 pub fn with_filler(input: &Input, before: u64, after: u64) -> io::Result<Option<Padded>> {
     let terminator = options::terminator(&input.options);
-    if !input.is_plain_lines() || input.files.len() > 1 || (1..terminator.len() as u64).contains(&before) {
+    let takes_filler = matches!(input.format.profile().padding, Padding::AnyLines) && !input.is_compressed();
+    if !takes_filler || input.files.len() > 1 || (1..terminator.len() as u64).contains(&before) {
         return Ok(None);
     }
     let filler = (b'0'..=u8::MAX).find(|byte| !terminator.contains(byte)).unwrap_or(b'0');
@@ -45,15 +60,14 @@ pub fn with_filler(input: &Input, before: u64, after: u64) -> io::Result<Option<
 pub fn with_copies(input: &Input, before: u64, after: u64) -> io::Result<Option<Padded>> {
     let [file] = &input.files[..] else { return Ok(None) };
     let mut wire = file.content.wire();
-    let terminator = match input.format {
-        Format::Unknown | Format::WholeFile => return Ok(None),
+    let terminator = match input.format.profile().padding {
+        Padding::Never => return Ok(None),
+        Padding::Copies => Vec::new(),
         // Compressed streams can follow each other as they are.
         _ if input.is_compressed() || file.content.is_empty() => Vec::new(),
-        Format::Lines => options::terminator(&input.options).to_vec(),
-        Format::Csv | Format::Jsonl => Syntax::of(&input.options, &Dialect::HADOOP)?.encoding.encode("\n"),
-        Format::SequenceFile => sequencefile::Header::read(&mut wire).map(|_| Vec::new())?,
-        Format::Avro => avro::Header::read(&mut wire).map(|_| Vec::new())?,
-        Format::Fixed | Format::TypedBytes => Vec::new(),
+        Padding::CopiesAfterHeader(skip_header) => skip_header(&mut wire).map(|()| Vec::new())?,
+        Padding::TerminatedCopies(terminator) => terminator(&input.options)?,
+        Padding::AnyLines => options::terminator(&input.options).to_vec(),
     };
     let bytes = file.content.slice(0, u64::MAX)?;
     let (header, records) = bytes.split_at(wire.offset() as usize);

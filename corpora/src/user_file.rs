@@ -1,6 +1,5 @@
 //! A user's own files as inputs.
 
-use crate::formats::{OTHER_CODECS, avro, sequencefile};
 use crate::{Compression, Content, File, Format, Input, options};
 use splitcheck_oracles::Options;
 use splitcheck_oracles::text::slug;
@@ -12,30 +11,40 @@ const MAX_IN_MEMORY: u64 = 16 << 20;
 /// How much of a file is searched for a NUL, which shows that it is not text.
 const SNIFFED_BYTES: u64 = 8192;
 
-/// What [`options::FORMAT`] can say.
-const FORMATS: [(&str, Format); 9] = [
-    ("text", Format::Lines),
-    ("typedbytes", Format::TypedBytes),
-    ("sequencefile", Format::SequenceFile),
-    ("fixed", Format::Fixed),
-    ("avro", Format::Avro),
-    ("csv", Format::Csv),
-    ("jsonl", Format::Jsonl),
-    ("whole-file", Format::WholeFile),
-    ("unknown", Format::Unknown),
-];
+/// What a format is shown of a user's file, to say whether it is its own.
+pub(crate) struct Sample<'a> {
+    /// The first bytes, as they are stored.
+    pub start: &'a [u8],
+    /// The name's last suffix in lower case, not counting that of the compression.
+    pub suffix: &'a str,
+    pub compression: Compression,
+    pub options: &'a Options,
+}
+
+/// Why a format takes a file for its own, strongest first. The format with the strongest clue gets the file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Clue {
+    MagicBytes,
+    UnknownCodec,
+    RequiredOption,
+    Suffix,
+    OtherOption,
+    BinaryContent,
+    LastResort,
+}
 
 /// The file at `path` as an input, and the corpus whose readers it goes to. The error for a file whose
 /// content does not fit its name is of the kind `InvalidData`.
 pub fn user_input(path: &Path, options: &Options) -> io::Result<(&'static str, Input)> {
     let file = user_file(path)?;
     let format = match options.get(options::FORMAT) {
-        Some(name) => FORMATS.iter().find(|format| format.0 == name).map(|format| format.1).ok_or_else(|| {
-            options::invalid(options::FORMAT, name, &format!("one of {}", FORMATS.map(|format| format.0).join(", ")))
+        Some(name) => Format::ALL.iter().copied().find(|format| format.name() == name).ok_or_else(|| {
+            let names: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
+            options::invalid(options::FORMAT, name, &format!("one of {}", names.join(", ")))
         })?,
         None => identify(&file, options)?,
     };
-    let corpus = corpus(format, &file, options);
+    let corpus = (format.profile().corpus)(Compression::of(&file.name), options);
     Ok((corpus, Input { options: options.clone(), ..Input::of_files(format, vec![file]) }))
 }
 
@@ -73,34 +82,11 @@ fn identify(file: &File, options: &Options) -> io::Result<Format> {
     if compression != Compression::None {
         suffixes.pop();
     }
-    let (suffix, set) = (suffixes.pop().unwrap_or_default(), |key| options.contains_key(key));
-    let misnamed = |content, suffix| {
-        let advice = format!("it is {content} data, but readers go by the name, which does not end in {suffix}");
-        Err(io::Error::new(io::ErrorKind::InvalidData, advice))
-    };
-    let csv_options = [options::CSV_HEADER, options::CSV_COMMENT, options::CSV_SKIP, options::CSV_MULTILINE];
-    Ok(match start[..] {
-        _ if start.starts_with(&sequencefile::MAGIC) => Format::SequenceFile,
-        _ if start.starts_with(&avro::MAGIC) => Format::Avro,
-        [0x1f, 0x8b, 8, ..] if compression != Compression::Gzip => return misnamed("gzip", ".gz"),
-        [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, 0x26, ..] if compression != Compression::Bzip2 => {
-            return misnamed("bzip2", ".bz2");
-        }
-        _ if OTHER_CODECS.contains(&suffix) => Format::Unknown,
-        _ if set(options::RECORD_LENGTH) => Format::Fixed,
-        _ if suffix == "tb" => Format::TypedBytes,
-        _ if set(options::ENCODING) && ["json", "jsonl", "ndjson"].contains(&suffix) => Format::Jsonl,
-        _ if set(options::ENCODING) || csv_options.into_iter().any(set) => Format::Csv,
-        _ if compression == Compression::None && !set(options::DELIMITER) && start.contains(&0) => Format::Unknown,
-        _ => Format::Lines,
-    })
-}
-
-fn corpus(format: Format, file: &File, options: &Options) -> &'static str {
-    match (format, Compression::of(&file.name)) {
-        (Format::Lines, Compression::Gzip) => "gzip",
-        (Format::Lines, Compression::Bzip2) => "bzip2",
-        (Format::Lines, _) if options.contains_key(options::DELIMITER) => "delimited",
-        _ => FORMATS.iter().find(|known| known.1 == format).expect("every format is listed").0,
+    let sample = Sample { start: &start, suffix: suffixes.pop().unwrap_or_default(), compression, options };
+    let claims = Format::ALL.iter().filter_map(|format| Some((format.implementation().recognise(&sample)?, *format)));
+    let (clue, format) = claims.min_by_key(|claim| claim.0).expect("any file can be read as lines");
+    if clue != Clue::MagicBytes {
+        compression.check_name(&start)?;
     }
+    Ok(format)
 }

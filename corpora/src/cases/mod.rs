@@ -1,27 +1,14 @@
-//! The corpora and their seeded generators.
+//! Corpora, their seeded generators, and what those share. The generators live with their formats.
 //!
 //! A case id gives the same records in every release, so a generator that changes gets a new
 //! name. Within a corpus the cheapest come first: the first failure is the one that is shrunk.
 
-mod avro;
-mod beam_row;
-mod bzip2;
-mod csv;
-mod delimited;
-mod fixed;
-mod gzip;
-mod java_random;
-mod jsonl;
-mod lines;
-mod rows;
-mod sequencefile;
-mod synced;
-mod text;
-mod typedbytes;
-mod whole_file;
+pub(crate) mod records;
+pub(crate) mod synced;
 
-use crate::{Input, Random};
+use crate::{Format, Input, Random, codecs};
 use std::fmt;
+use std::sync::LazyLock;
 
 /// A family of inputs.
 pub struct Corpus {
@@ -35,33 +22,51 @@ pub struct Generator {
     pub about: &'static str,
     /// Whether the seed makes any difference. If not, a run over many seeds needs it only once.
     pub seeded: bool,
+    needs_codecs: bool,
     generate: fn(&mut Random) -> Vec<Input>,
 }
 
 impl Generator {
-    const fn seeded(name: &'static str, about: &'static str, generate: fn(&mut Random) -> Vec<Input>) -> Self {
-        Self { name, about, seeded: true, generate }
+    pub(crate) const fn seeded(
+        name: &'static str,
+        about: &'static str,
+        generate: fn(&mut Random) -> Vec<Input>,
+    ) -> Self {
+        Self { name, about, seeded: true, needs_codecs: false, generate }
     }
 
-    const fn fixed(name: &'static str, about: &'static str, generate: fn(&mut Random) -> Vec<Input>) -> Self {
-        Self { name, about, seeded: false, generate }
+    pub(crate) const fn fixed(
+        name: &'static str,
+        about: &'static str,
+        generate: fn(&mut Random) -> Vec<Input>,
+    ) -> Self {
+        Self { seeded: false, ..Self::seeded(name, about, generate) }
+    }
+
+    /// Marks a generator that compresses, so that a build without the feature `codecs` leaves it out.
+    pub(crate) const fn with_codecs(self) -> Self {
+        Self { needs_codecs: true, ..self }
+    }
+
+    fn is_available(&self) -> bool {
+        cfg!(feature = "codecs") || !self.needs_codecs
     }
 }
 
-pub static CORPORA: &[Corpus] = &[
-    text::CORPUS,
-    delimited::CORPUS,
-    gzip::CORPUS,
-    bzip2::CORPUS,
-    typedbytes::CORPUS,
-    sequencefile::CORPUS,
-    fixed::CORPUS,
-    avro::CORPUS,
-    beam_row::CORPUS,
-    csv::CORPUS,
-    jsonl::CORPUS,
-    whole_file::CORPUS,
-];
+/// Every corpus of which this build can generate a case, in the order of their formats.
+pub static CORPORA: LazyLock<Vec<&Corpus>> = LazyLock::new(|| {
+    let mut corpora: Vec<_> =
+        registered().filter(|corpus| corpus.generators.iter().any(Generator::is_available)).collect();
+    // Beam rows are SequenceFiles, but released reports list them after Avro.
+    let position = |name| corpora.iter().position(|corpus| corpus.name == name).expect("it needs no codec");
+    let (beam_row, avro) = (position("beam-row"), position("avro"));
+    corpora[beam_row..=avro].rotate_left(1);
+    corpora
+});
+
+fn registered() -> impl Iterator<Item = &'static Corpus> {
+    Format::ALL.iter().flat_map(|format| format.profile().corpora)
+}
 
 /// The seed of a run that names none. It is fixed so that a gate is repeatable.
 pub const DEFAULT_SEED: u64 = 0;
@@ -80,6 +85,7 @@ impl Case {
         CORPORA
             .iter()
             .flat_map(move |corpus| corpus.generators.iter().map(move |generator| Case { corpus, generator, seed }))
+            .filter(|case| case.generator.is_available())
     }
 
     /// The cases that `CORPUS[/CASE][@SEED]` names, and whether it fixes their seed.
@@ -88,16 +94,20 @@ impl Case {
         let seed =
             seed.map(str::parse).transpose().map_err(|_| format!("the seed in {selector:?} is not a whole number"))?;
         let (corpus_name, case_name) = path.split_once('/').map_or((path, None), |(corpus, case)| (corpus, Some(case)));
-        let Some(corpus) = CORPORA.iter().find(|corpus| corpus.name == corpus_name) else {
+        let Some(corpus) = registered().find(|corpus| corpus.name == corpus_name) else {
             let names: Vec<_> = CORPORA.iter().map(|corpus| corpus.name).collect();
             return Err(format!("there is no corpus {corpus_name:?}; choose from {}", names.join(", ")));
         };
         let named = corpus.generators.iter().filter(|generator| case_name.is_none_or(|name| name == generator.name));
-        let cases: Vec<_> =
+        let mut cases: Vec<_> =
             named.map(|generator| Case { corpus, generator, seed: seed.unwrap_or(DEFAULT_SEED) }).collect();
         if cases.is_empty() {
             let names: Vec<_> = corpus.generators.iter().map(|generator| generator.name).collect();
             return Err(format!("there is no case {path:?}; {corpus_name} has {}", names.join(", ")));
+        }
+        cases.retain(|case| case.generator.is_available());
+        if cases.is_empty() {
+            return Err(format!("{path:?} is left out of this build: {}", codecs::MISSING));
         }
         Ok((cases, seed.is_some()))
     }

@@ -1,6 +1,6 @@
 //! What the generators of SequenceFiles and Avro containers share.
 
-use super::lines::BUFFER_SIZES;
+use crate::cases::records::BUFFER_SIZES;
 use crate::{Input, Random};
 use splitcheck_oracles::{Plan, Record};
 
@@ -10,7 +10,7 @@ const INSIDE_SYNC: usize = 10;
 
 /// `records` in runs of one to three.
 pub fn runs(random: &mut Random, records: &[Record]) -> Vec<Vec<Record>> {
-    super::lines::pieces(random, records, 1..=3).into_iter().map(Vec::from).collect()
+    crate::cases::records::pieces(random, records, 1..=3).into_iter().map(Vec::from).collect()
 }
 
 /// A marker that starts as `aab` does, with the byte of a SequenceFile's escape for `a`. A

@@ -1,44 +1,36 @@
 //! An input taken apart into files, blocks and units, so that a shrinker can remove some and
 //! still get a valid input back.
 
-mod filler;
-mod simplify;
+mod file;
 mod take_apart;
 
-use crate::formats::{avro, bzip2, gzip, sequencefile};
-use crate::{Compression, File, Format, Input};
-use splitcheck_oracles::{Options, Range, Record};
-use std::io;
-use std::ops;
+pub(crate) use file::{FILLER, FileDraft, wrapped_filler};
+pub(crate) use take_apart::Gather;
+
+use crate::{File, Format, Input};
+use file::Block;
+use splitcheck_oracles::{Options, Range};
+use std::{io, ops};
+
+/// What a format does for the shrinker.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shrinking {
+    /// Whatever of a file lies in or touches the range, or `None` if that is too large.
+    pub take_apart: fn(&Input, &File, Range) -> io::Result<Option<FileDraft>>,
+    /// A valid file again, whichever blocks and units were removed.
+    pub write: fn(&FileDraft) -> Vec<u8>,
+    /// Simplifications other than removal, likeliest first.
+    pub simpler: fn(&Draft) -> Vec<Draft>,
+    /// Replaces all of a user's data by filler, keeping structure and lengths. It is given the file's index.
+    pub fill: fn(&mut FileDraft, &Options, usize),
+}
 
 #[derive(Clone, Debug)]
 pub struct Draft {
     format: Format,
+    shrinking: Shrinking,
     pub options: Options,
     files: Vec<FileDraft>,
-}
-
-#[derive(Clone, Debug)]
-struct FileDraft {
-    name: String,
-    header: Header,
-    blocks: Vec<Block>,
-}
-
-#[derive(Clone, Debug)]
-enum Header {
-    None,
-    Sequence(sequencefile::Header),
-    Avro(avro::Header),
-}
-
-/// Its units are bytes or records, never both.
-#[derive(Clone, Debug, Default)]
-struct Block {
-    bytes: Vec<u8>,
-    records: Vec<Record>,
-    /// Whether it opens a new bzip2 stream.
-    opens_stream: bool,
 }
 
 /// What can be removed, coarsest first. Each level is numbered through the whole input.
@@ -54,13 +46,14 @@ impl Draft {
     /// Takes apart whatever of each file lies in or touches `keep`. `None` if that is too large,
     /// or if the format is unknown.
     pub fn of(input: &Input, keep: Range) -> io::Result<Option<Self>> {
-        let files = input.files.iter().map(|file| FileDraft::of(input, file, keep));
+        let Some(shrinking) = input.format.profile().shrinking else { return Ok(None) };
+        let files = input.files.iter().map(|file| (shrinking.take_apart)(input, file, keep));
         let files: Option<Vec<_>> = files.collect::<io::Result<_>>()?;
-        Ok(files.map(|files| Self { format: input.format, options: input.options.clone(), files }))
+        Ok(files.map(|files| Self { format: input.format, shrinking, options: input.options.clone(), files }))
     }
 
     pub fn encode(&self) -> Input {
-        let files = self.files.iter().map(|file| File::new(&file.name, file.encode(self.format))).collect();
+        let files = self.files.iter().map(|file| File::new(&file.name, (self.shrinking.write)(file))).collect();
         Input { options: self.options.clone(), ..Input::of_files(self.format, files) }
     }
 
@@ -90,7 +83,7 @@ impl Draft {
         match level {
             Level::Files => remove(&mut smaller.files, &mut first, &removed),
             Level::Blocks => smaller.files.iter_mut().for_each(|file| remove(&mut file.blocks, &mut first, &removed)),
-            Level::Units => smaller.blocks_mut().for_each(|block| {
+            Level::Units => smaller.files.iter_mut().flat_map(|file| &mut file.blocks).for_each(|block| {
                 remove(&mut block.bytes, &mut first, &removed);
                 remove(&mut block.records, &mut first, &removed);
             }),
@@ -98,37 +91,39 @@ impl Draft {
         (!smaller.files.is_empty()).then_some(smaller)
     }
 
-    fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
-        self.files.iter_mut().flat_map(|file| &mut file.blocks)
-    }
-}
-
-impl FileDraft {
-    fn records(&mut self) -> impl Iterator<Item = &mut Record> {
-        self.blocks.iter_mut().flat_map(|block| &mut block.records)
+    /// Simplifications other than removal, likeliest first.
+    pub fn simpler(&self) -> Vec<Self> {
+        (self.shrinking.simpler)(self).into_iter().chain([self.with_filler()]).collect()
     }
 
-    fn encode(&self, format: Format) -> Vec<u8> {
-        let records = || self.blocks.iter().map(|block| &block.records).collect::<Vec<_>>();
-        let bytes = |blocks: &[Block]| blocks.iter().map(Block::joined).collect::<Vec<_>>();
-        match (&self.header, format.compression(&self.name)) {
-            (Header::Sequence(header), _) => header.file(u64::MAX, &records()),
-            (Header::Avro(header), _) => header.file(&records()),
-            (_, Compression::None) => bytes(&self.blocks).concat(),
-            (_, Compression::Gzip) if self.blocks.is_empty() => gzip::encode(&[b""]),
-            (_, Compression::Gzip) => gzip::encode(&bytes(&self.blocks)),
-            (_, Compression::Bzip2) if self.blocks.is_empty() => bzip2::encode(9, &[b""]),
-            (_, Compression::Bzip2) => {
-                let streams = self.blocks.chunk_by(|_, next| !next.opens_stream);
-                streams.flat_map(|stream| bzip2::encode(9, &bytes(stream))).collect()
-            }
+    /// The same structure and lengths with none of the content, so that a snapshot holds none of a user's data.
+    pub fn with_filler(&self) -> Self {
+        let mut blank = self.clone();
+        blank.files.iter_mut().enumerate().for_each(|(index, file)| (self.shrinking.fill)(file, &self.options, index));
+        blank
+    }
+
+    /// Only the first and the last `kept` units of each block, which is all that most faults need.
+    pub fn with_block_edges(&self, kept: usize) -> Self {
+        fn hollow<T>(units: &mut Vec<T>, kept: usize) {
+            units.drain(kept.min(units.len())..units.len().saturating_sub(kept).max(kept.min(units.len())));
         }
+        self.with_each_file(|file| {
+            for block in &mut file.blocks {
+                hollow(&mut block.bytes, kept);
+                hollow(&mut block.records, kept);
+            }
+        })
     }
-}
 
-impl Block {
-    fn joined(&self) -> Vec<u8> {
-        let records = self.records.iter().flat_map(|record| [&record.key[..], &record.value]);
-        records.chain([&self.bytes[..]]).collect::<Vec<_>>().concat()
+    pub(crate) fn with_each_file(&self, change: impl FnMut(&mut FileDraft)) -> Self {
+        let mut changed = self.clone();
+        changed.files.iter_mut().for_each(change);
+        changed
+    }
+
+    /// With the bzip2 streams of each file joined into one.
+    pub(crate) fn in_one_stream(&self) -> Self {
+        self.with_each_file(|file| file.blocks.iter_mut().for_each(|block| block.opens_stream = false))
     }
 }

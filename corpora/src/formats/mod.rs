@@ -1,216 +1,126 @@
-//! Each format's encoding and whole-file decoding. A decoder reads from the first byte to the
-//! last and knows nothing of ranges, which makes it the truth that split readers are held to.
+//! The trait that every format implements, and the registry of formats. Each folder holds all that is
+//! particular to a format: its decoding, writing, cases and shrinking. `docs/adding-a-format.md` shows how to add one.
 
 pub mod avro;
 pub mod beam_row;
-pub mod bzip2;
-pub mod codec;
-pub(crate) mod container;
 pub mod fixed;
-pub mod gzip;
 pub mod lines;
 pub mod rows;
 pub mod sequencefile;
 pub mod streaming;
 pub mod typedbytes;
+mod unknown;
 mod whole_file;
-pub mod wire;
 pub mod writable;
 
-use crate::{Dialect, Feature, File, Input, Projection, options};
-use serde::{Deserialize, Serialize};
-use splitcheck_oracles::text::printable;
-use splitcheck_oracles::{Key, Landmark, LandmarkKind, Options, Record};
-use std::io::{self, BufRead};
+use prelude::*;
 
-/// The most that one record, or one block as it is stored, may hold.
-pub const MAX_RECORD_BYTES: usize = 1 << 30;
-/// The most that one compressed value or block may expand to.
-pub const MAX_BLOCK_BYTES: usize = 256 << 20;
-/// How deeply values may nest.
-pub const MAX_DEPTH: usize = 500;
-/// The suffixes of Hadoop's codecs for whole files that are not decoded here.
-pub(crate) const OTHER_CODECS: [&str; 5] = ["snappy", "lz4", "zst", "deflate", "lzo"];
-const MAX_HEADER_ENTRIES: u64 = 1 << 16;
-
-/// The keys and values in a file's header.
-pub type Metadata = Vec<(Vec<u8>, Vec<u8>)>;
-
-fn lookup<'a>(metadata: &'a Metadata, key: &[u8]) -> Option<&'a [u8]> {
-    metadata.iter().rfind(|entry| entry.0 == key).map(|entry| &entry.1[..])
+/// What every implementation of [`FileFormat`] needs.
+mod prelude {
+    pub(crate) use super::{FileFormat, Profile};
+    pub(crate) use crate::draft::{Draft, FILLER, FileDraft, Shrinking};
+    pub(crate) use crate::padding::Padding;
+    pub(crate) use crate::user_file::{Clue, Sample};
+    pub(crate) use crate::{Compression, Dialect, Facts, Feature, File, Input, Visitor, features, options};
+    pub(crate) use splitcheck_oracles::{Key, Landmark, LandmarkKind, Options, Range, Record};
+    pub(crate) use std::{collections::BTreeSet, io};
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Format {
-    /// Records that end at line terminators or at a custom delimiter.
-    Lines,
-    /// A raw stream of Hadoop streaming's typed bytes.
-    #[serde(rename = "typedbytes")]
-    TypedBytes,
-    /// Hadoop's SequenceFile, whatever its Writables hold.
-    #[serde(rename = "sequencefile")]
-    SequenceFile,
-    /// Records of one length.
-    Fixed,
-    /// Avro's object container.
-    Avro,
-    /// Rows, with a header, comments and the like as the options say.
-    Csv,
-    /// A JSON value on each line. It is read by the same rules as CSV.
-    Jsonl,
-    /// Each file is one record.
-    WholeFile,
-    /// Only the subject knows how to read it.
-    Unknown,
+/// All that the rest of splitcheck asks of a format. Nothing has a default, so nothing can be forgotten.
+pub(crate) trait FileFormat {
+    fn profile(&self) -> &'static Profile;
+
+    /// Why a user's file is in this format, if it seems to be.
+    fn recognise(&self, sample: &Sample) -> Option<Clue>;
+
+    /// Streams the records and landmarks of a whole file, as a reader of `dialect` should see them.
+    fn decode(&self, file: &File, options: &Options, dialect: &Dialect, visitor: &mut dyn Visitor)
+    -> io::Result<Facts>;
+
+    /// The features of one of an input's files, apart from its compression.
+    fn features(&self, input: &Input, file: &File) -> io::Result<BTreeSet<Feature>>;
 }
 
-/// Compression of a whole file, which goes by its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Compression {
-    None,
-    Gzip,
-    Bzip2,
+/// The answers of a format that do not depend on a file's content.
+pub(crate) struct Profile {
+    pub corpora: &'static [crate::Corpus],
+    /// The corpus whose readers are given a user's file. That of a plain file is also the format's name.
+    pub corpus: fn(Compression, &Options) -> &'static str,
+    /// The options that its corpora set.
+    pub options: &'static [&'static str],
+    /// The features that a sound reader may refuse in this format, though not in every format.
+    pub refusable: &'static [Feature],
+    /// What a reader of an uncompressed file finds its place by.
+    pub landmark: LandmarkKind,
+    /// How a file of this name is compressed as a whole.
+    pub compression: fn(&str) -> Compression,
+    /// Whether a record can be found from a cut, under this compression.
+    pub is_splittable: fn(Compression, &Options) -> bool,
+    pub padding: Padding,
+    /// `None` if its files cannot be taken apart.
+    pub shrinking: Option<Shrinking>,
 }
 
-impl Compression {
-    #[inline]
-    pub fn of(name: &str) -> Self {
-        match name.rsplit_once('.') {
-            Some((_, suffix)) if suffix.eq_ignore_ascii_case("gz") => Self::Gzip,
-            Some((_, suffix)) if suffix.eq_ignore_ascii_case("bz2") => Self::Bzip2,
-            _ => Self::None,
+/// Makes [`Format`] from lines of a variant, its name in snapshots and reports, and its [`FileFormat`].
+macro_rules! registry {
+    ($($(#[$doc:meta])* $variant:ident, $name:literal => $implementation:expr;)*) => {
+        /// How an input's files are laid out.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        pub enum Format {
+            $($(#[$doc])* #[serde(rename = $name)] $variant,)*
         }
-    }
-}
 
-/// Receives what a decoder finds.
-pub trait Visitor {
-    /// `at` is the offset in the file of the record, or of the compressed block that it is in.
-    fn record(&mut self, key: Key, value: &[u8], at: u64);
+        impl Format {
+            /// Every format.
+            pub const ALL: &[Format] = &[$(Self::$variant),*];
 
-    /// Landmarks come in the order of their starts.
-    fn landmark(&mut self, _landmark: Landmark) {}
-}
-
-impl Visitor for Vec<Record> {
-    fn record(&mut self, key: Key, value: &[u8], _at: u64) {
-        self.push(Record::copied(key, value));
-    }
-}
-
-/// What a decoder learns besides records and landmarks.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Facts {
-    /// What the file is made of, in a few words: `2 bzip2 blocks`.
-    pub layout: String,
-    /// The features that only its header shows, such as a rare codec.
-    pub features: Vec<Feature>,
-    /// Its size after decompression.
-    pub decoded_bytes: u64,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", printable(file))]
-pub struct DecodeError {
-    pub file: String,
-    pub cause: io::Error,
-}
-
-/// An error for bad content at `offset`.
-pub fn corrupt(offset: u64, cause: impl std::fmt::Display) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, format!("at byte {offset}: {cause}"))
-}
-
-impl Input {
-    /// Streams every record and landmark, file by file, as a reader of `dialect` should see them.
-    pub fn decode(&self, dialect: &Dialect, visitor: &mut dyn Visitor) -> Result<Facts, DecodeError> {
-        let mut all = Facts::default();
-        for file in &self.files {
-            let facts = self.format.decode(file, &self.options, dialect, visitor);
-            let facts = facts.map_err(|cause| DecodeError { file: file.name.clone(), cause })?;
-            all.features.extend(facts.features);
-            all.decoded_bytes += facts.decoded_bytes;
-            all.layout = if self.files.len() == 1 { facts.layout } else { format!("{} files", self.files.len()) };
-        }
-        if self.format == Format::Unknown {
-            self.written.iter().flatten().for_each(|record| visitor.record(Key::Bytes(&record.key), &record.value, 0));
-        }
-        Ok(all)
-    }
-
-    /// The kind of landmark that readers of this input find their place by.
-    pub fn family(&self) -> LandmarkKind {
-        match (self.format, self.format.compression(&self.files[0].name)) {
-            (_, Compression::Bzip2) => LandmarkKind::Marker,
-            (_, Compression::Gzip) => LandmarkKind::Member,
-            (Format::Lines | Format::Csv | Format::Jsonl, _) => LandmarkKind::Delimiter,
-            (Format::SequenceFile | Format::Avro, _) => LandmarkKind::Sync,
-            (Format::TypedBytes | Format::Fixed | Format::WholeFile | Format::Unknown, _) => LandmarkKind::Record,
-        }
-    }
-
-    /// Whether a record of `file` can be found without reading from the file's start.
-    pub fn splittable(&self, file: &File) -> bool {
-        match (self.format, self.format.compression(&file.name)) {
-            (Format::TypedBytes | Format::WholeFile, _) => false,
-            (Format::Lines | Format::Unknown, compression) => compression != Compression::Gzip,
-            (Format::Csv | Format::Jsonl, Compression::None) => {
-                !options::flag(&self.options, options::CSV_MULTILINE).unwrap_or_default()
+            pub(crate) fn implementation(self) -> &'static dyn FileFormat {
+                match self {
+                    $(Self::$variant => &$implementation,)*
+                }
             }
-            (_, compression) => compression == Compression::None,
         }
-    }
+    };
+}
+
+registry! {
+    /// Records that end at line terminators or at a custom delimiter.
+    Lines, "lines" => lines::Lines;
+    /// A raw stream of Hadoop streaming's typed bytes.
+    TypedBytes, "typedbytes" => typedbytes::TypedBytes;
+    /// Hadoop's SequenceFile, whatever its Writables hold.
+    SequenceFile, "sequencefile" => sequencefile::SequenceFile;
+    /// Records of one length.
+    Fixed, "fixed" => fixed::Fixed;
+    /// Avro's object container.
+    Avro, "avro" => avro::Avro;
+    /// Rows, with a header, comments and the like as the options say.
+    Csv, "csv" => rows::Rows::Csv;
+    /// A JSON value on each line. It is read by the same rules as CSV.
+    Jsonl, "jsonl" => rows::Rows::Jsonl;
+    /// Each file is one record.
+    WholeFile, "whole-file" => whole_file::WholeFile;
+    /// Only the subject knows how to read it.
+    Unknown, "unknown" => unknown::Unknown;
 }
 
 impl Format {
+    pub(crate) fn profile(self) -> &'static Profile {
+        self.implementation().profile()
+    }
+
+    /// What [`options::FORMAT`] calls it.
+    pub(crate) fn name(self) -> &'static str {
+        (self.profile().corpus)(Compression::None, &Options::new())
+    }
+
     /// How a file of this name is compressed as a whole. Some formats take no notice of the name.
     pub fn compression(self, name: &str) -> Compression {
-        match self {
-            Self::SequenceFile | Self::Avro | Self::WholeFile => Compression::None,
-            _ => Compression::of(name),
-        }
+        (self.profile().compression)(name)
     }
 
     /// Streams the records and landmarks of one file.
-    pub fn decode(
-        self,
-        file: &File,
-        options: &Options,
-        dialect: &Dialect,
-        visitor: &mut dyn Visitor,
-    ) -> io::Result<Facts> {
-        match self {
-            Self::SequenceFile => {
-                sequencefile::decode(file.content.wire(), dialect.projection == Projection::Fields, visitor)
-            }
-            Self::Avro => avro::decode(file.content.wire(), visitor),
-            Self::WholeFile => whole_file::decode(file, dialect, visitor),
-            Self::TypedBytes => decompressed(file, visitor, typedbytes::decode),
-            Self::Fixed => decompressed(file, visitor, |data, visitor| fixed::decode(data, options, dialect, visitor)),
-            Self::Csv | Self::Jsonl => {
-                let syntax = rows::Syntax::of(options, dialect)?;
-                decompressed(file, visitor, |data, visitor| rows::decode(data, &syntax, visitor))
-            }
-            Self::Lines => decompressed(file, visitor, |data, visitor| lines::decode(data, options, dialect, visitor)),
-            Self::Unknown => {
-                Ok(Facts { layout: "format unknown".into(), decoded_bytes: file.content.len(), ..Facts::default() })
-            }
-        }
-    }
-}
-
-/// Runs `decode` on the file's bytes after undoing its [`Compression`].
-pub(crate) fn decompressed(
-    file: &File,
-    visitor: &mut dyn Visitor,
-    decode: impl FnOnce(&mut dyn BufRead, &mut dyn Visitor) -> io::Result<Facts>,
-) -> io::Result<Facts> {
-    match Compression::of(&file.name) {
-        Compression::None => decode(&mut file.content.open(), visitor),
-        Compression::Gzip => container::decode(gzip::Members::new(file.content.open()), "gzip member", visitor, decode),
-        Compression::Bzip2 => {
-            container::decode(bzip2::Streams::new(file.content.open()), "bzip2 block", visitor, decode)
-        }
+    pub fn decode(self, file: &File, options: &Options, dialect: &Dialect, to: &mut dyn Visitor) -> io::Result<Facts> {
+        self.implementation().decode(file, options, dialect, to)
     }
 }

@@ -1,11 +1,13 @@
 //! What Hadoop streaming's `loadtb` and `dumptb` do: typed bytes into a SequenceFile, and
 //! SequenceFiles or text out as typed bytes. Both hold one record or block at a time.
 
-use super::sequencefile::{self, CODECS, DEFAULT_SYNC_INTERVAL, Header, Mode, Writer};
+use super::sequencefile::{self, DEFAULT_CODEC, DEFAULT_SYNC_INTERVAL, Header, Mode, Writer};
 use super::typedbytes::{self as typed, sized};
-use super::wire::{Wire, inside, int};
-use super::{OTHER_CODECS, Visitor, corrupt, decompressed, lines, writable};
-use crate::{Dialect, File};
+use super::{lines, writable};
+use crate::codecs::{self, UNDECODED_SUFFIXES};
+use crate::decoding::{MAX_BLOCK_BYTES, corrupt};
+use crate::wire::{Wire, inside, int};
+use crate::{Compression, Dialect, File, Visitor};
 use splitcheck_oracles::text::printable;
 use splitcheck_oracles::{Key, Options, Record};
 use std::cell::OnceCell;
@@ -35,12 +37,13 @@ const MAP_CLASSES: [&str; 15] = [
 
 /// Copies a stream of typed bytes into a SequenceFile with `loadtb`'s default settings.
 pub fn load(stream: impl BufRead, marker: [u8; 16], out: impl Write) -> io::Result<()> {
-    let header = Header::new(writable::TYPED_BYTES, writable::TYPED_BYTES, Mode::Record(CODECS[0]), marker);
+    codecs::require()?;
+    let header = Header::new(writable::TYPED_BYTES, writable::TYPED_BYTES, Mode::Record(DEFAULT_CODEC), marker);
     let mut writer = Writer::new(&header, DEFAULT_SYNC_INTERVAL, out)?;
     let (mut wire, mut record, mut at) = (Wire::stream(stream), Record::default(), 0);
     while typed::read_record(&mut wire, &mut record)? {
         let value = writable::bytes(&record.value);
-        if value.len() > super::MAX_BLOCK_BYTES {
+        if value.len() > MAX_BLOCK_BYTES {
             return Err(corrupt(at, "the value is too large to be decompressed again"));
         }
         writer.append(&writable::bytes(&record.key), &value)?;
@@ -68,11 +71,11 @@ pub fn dump(file: &File, out: &mut impl Write) -> io::Result<()> {
 }
 
 fn dump_lines(file: &File, out: &mut impl Write) -> io::Result<()> {
-    if let Some((_, suffix)) = file.name.rsplit_once('.').filter(|(_, suffix)| OTHER_CODECS.contains(suffix)) {
+    if let Some((_, suffix)) = file.name.rsplit_once('.').filter(|(_, suffix)| UNDECODED_SUFFIXES.contains(suffix)) {
         return Err(io::Error::other(format!("text compressed as .{suffix} is not decoded here; decompress it first")));
     }
     let failed = OnceCell::new();
-    let decoded = decompressed(file, &mut TypedLines { out, failed: &failed }, |data, lines| {
+    let decoded = Compression::of(&file.name).decode(file, &mut TypedLines { out, failed: &failed }, |data, lines| {
         lines::decode(
             &mut BufReader::new(UntilFailure { data, failed: &failed }),
             &Options::new(),
@@ -164,7 +167,7 @@ fn map(data: &mut Wire<&[u8]>, depth: usize) -> io::Result<Vec<u8>> {
         let class = classes.iter().find(|class| class.0 == id).ok_or_else(|| corrupt(at, "a class id is unknown"))?;
         let unknown = || corrupt(at, format_args!("a map holds a {}, whose layout is unknown", printable(&class.1)));
         value.extend(known_writable(&class.1, data, depth + 1)?.ok_or_else(unknown)?);
-        if value.len() > super::MAX_BLOCK_BYTES {
+        if value.len() > MAX_BLOCK_BYTES {
             return Err(corrupt(at, "the map is too large"));
         }
     }

@@ -1,7 +1,7 @@
 //! Hadoop's Writables as they are serialized. A SequenceFile's records stay in this form, so one
 //! of a class that is not named here is simply bytes.
 
-use super::wire::{int, vlong};
+use crate::wire::{int, vlong};
 
 /// The package of the Writables that every Hadoop has.
 pub const PACKAGE: &str = "org.apache.hadoop.io.";

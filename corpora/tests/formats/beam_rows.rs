@@ -4,8 +4,8 @@ use crate::{bytes_of, golden};
 use serde_json::{Value, json};
 use splitcheck_corpora::formats::beam_row::{Bitmap, Schema};
 use splitcheck_corpora::formats::sequencefile::Header;
-use splitcheck_corpora::formats::wire::Wire;
 use splitcheck_corpora::formats::writable;
+use splitcheck_corpora::wire::Wire;
 use splitcheck_corpora::{Case, Dialect, Projection};
 
 fn schema(json: Value) -> Schema {

@@ -5,9 +5,11 @@ use crate::{bytes_of, decoded, generated, is_binary};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use splitcheck_corpora::formats::sequencefile::{self, CODECS, Mode};
-use splitcheck_corpora::formats::wire::{int, zigzag};
-use splitcheck_corpora::formats::{MAX_BLOCK_BYTES, MAX_DEPTH, avro, streaming};
+use splitcheck_corpora::codecs::Codec;
+use splitcheck_corpora::decoding::{MAX_BLOCK_BYTES, MAX_DEPTH};
+use splitcheck_corpora::formats::sequencefile::{self, DEFAULT_CODEC, LZ4, Mode, SNAPPY, ZSTANDARD};
+use splitcheck_corpora::formats::{avro, streaming};
+use splitcheck_corpora::wire::{int, zigzag};
 use splitcheck_corpora::{Dialect, File, Format, Input, Projection};
 use splitcheck_oracles::Record;
 use std::sync::LazyLock;
@@ -62,14 +64,14 @@ fn avro_block(schema: &str, count: i64, data: &[u8]) -> Vec<u8> {
 }
 
 /// A RECORD file whose one value is stored as `stored`.
-fn stored_value(codec: usize, stored: &[u8]) -> Vec<u8> {
-    let header = sequencefile::Header::new("K", "V", Mode::Record(CODECS[codec]), [7; 16]).file(1, &[[]]);
+fn stored_value(codec: Codec, stored: &[u8]) -> Vec<u8> {
+    let header = sequencefile::Header::new("K", "V", Mode::Record(codec), [7; 16]).file(1, &[[]]);
     [&header[..], &int(stored.len()), &int(0), stored].concat()
 }
 
 #[test]
 fn false_lengths_deep_nesting_and_bombs_are_named() {
-    let bomb = CODECS[6].compress(&vec![0; 1 << 20]).repeat((MAX_BLOCK_BYTES >> 20) + 1);
+    let bomb = ZSTANDARD.compress(&vec![0; 1 << 20]).repeat((MAX_BLOCK_BYTES >> 20) + 1);
     let errors = [
         error(Format::TypedBytes, *b"\x00\x3f\xff\xff\xffabc"),
         error(Format::TypedBytes, *b"\x08\xff\xff\xff\xfe"),
@@ -79,10 +81,10 @@ fn false_lengths_deep_nesting_and_bombs_are_named() {
         error(Format::SequenceFile, *b"SEQ\x06\x8c\x7f\xff\xff\xff"),
         error(Format::SequenceFile, *b"SEQ\x04"),
         error(Format::SequenceFile, *b"SEQ\x06\x01K\x01V\x01\x00\x04a.\x1bB"),
-        error(Format::SequenceFile, stored_value(6, &bomb)),
-        error(Format::SequenceFile, stored_value(5, b"\x7f\xff\xff\xff")),
-        error(Format::SequenceFile, stored_value(4, b"\x01\x00\x00\x00\x00\x00\x00\x04\x80\x80\x80\x08")),
-        error(Format::SequenceFile, stored_value(0, &CODECS[0].compress(b"abc")[..8])),
+        error(Format::SequenceFile, stored_value(ZSTANDARD, &bomb)),
+        error(Format::SequenceFile, stored_value(LZ4, b"\x7f\xff\xff\xff")),
+        error(Format::SequenceFile, stored_value(SNAPPY, b"\x01\x00\x00\x00\x00\x00\x00\x04\x80\x80\x80\x08")),
+        error(Format::SequenceFile, stored_value(DEFAULT_CODEC, &DEFAULT_CODEC.compress(b"abc")[..8])),
         error(Format::Avro, avro_block(r#""null""#, i64::MAX, b"")),
         error(Format::Avro, avro_block(r#"{"type":"record","name":"R","fields":[{"name":"r","type":"R"}]}"#, 1, b"")),
         error(Format::Avro, avro_block(&"[".repeat(100_000), 1, b"")),

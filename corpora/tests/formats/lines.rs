@@ -5,7 +5,7 @@ use crate::{bytes_of, decoded};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use sha2::{Digest, Sha256};
-use splitcheck_corpora::formats::{bzip2, gzip};
+use splitcheck_corpora::codecs::{bzip2, gzip};
 use splitcheck_corpora::{Case, Content, Dialect, Format, Input, Terminators, options};
 use splitcheck_oracles::Record;
 use std::io::Read;

@@ -6,7 +6,9 @@ mod generated;
 mod hostile;
 mod lines;
 mod real_files;
+mod registry;
 mod round_trips;
+mod row;
 mod user_files;
 
 use splitcheck_corpora::{Case, DecodeError, Dialect, Format, Input};

@@ -3,8 +3,8 @@
 use crate::{bytes_of, decoded, golden};
 use sha2::{Digest, Sha256};
 use splitcheck_corpora::formats::sequencefile::{DEFAULT_BLOCK_SIZE, DEFAULT_SYNC_INTERVAL, Header, Mode};
-use splitcheck_corpora::formats::wire::{Wire, vlong};
 use splitcheck_corpora::formats::{streaming, typedbytes, writable};
+use splitcheck_corpora::wire::{Wire, vlong};
 use splitcheck_corpora::{Format, Input, user_file, user_input};
 use splitcheck_oracles::{Options, Record};
 use std::fs;

@@ -7,8 +7,8 @@ use proptest::test_runner::RngSeed;
 use splitcheck_corpora::formats::rows::Encoding;
 use splitcheck_corpora::formats::sequencefile::{self, Mode};
 use splitcheck_corpora::formats::typedbytes::{self, sized};
-use splitcheck_corpora::formats::wire::{self, Wire, int};
 use splitcheck_corpora::formats::{avro, streaming};
+use splitcheck_corpora::wire::{self, Wire, int};
 use splitcheck_corpora::{File, Format, Input, options};
 use splitcheck_oracles::Record;
 
@@ -41,8 +41,8 @@ fn typed_value() -> impl Strategy<Value = Vec<u8>> {
 #[test]
 fn a_short_bzip2_stream_may_need_its_high_level() {
     let raw = b"ab".repeat(100_000);
-    let stored = splitcheck_corpora::formats::bzip2::encode(9, &[&raw]);
-    assert!(stored.len() < 1000 && sequencefile::CODECS[3].decompress(&stored).unwrap() == raw);
+    let stored = splitcheck_corpora::codecs::bzip2::encode(9, &[&raw]);
+    assert!(stored.len() < 1000 && sequencefile::BZIP2.decompress(&stored).unwrap() == raw);
 }
 
 proptest! {

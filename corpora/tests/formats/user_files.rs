@@ -1,6 +1,6 @@
 //! Which format a user's file is taken to have.
 
-use splitcheck_corpora::formats::{bzip2, gzip};
+use splitcheck_corpora::codecs::{bzip2, gzip};
 use splitcheck_corpora::{options, user_file, user_input};
 
 /// The corpus, or the error.

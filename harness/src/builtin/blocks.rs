@@ -4,7 +4,7 @@
 //! by its bit offset.
 
 use crate::Source;
-use splitcheck_corpora::formats::bzip2::{self, Block, Marker};
+use splitcheck_corpora::codecs::bzip2::{self, Block, Marker};
 use std::io;
 use std::sync::Arc;
 

@@ -3,6 +3,7 @@
 use super::{NLineSplitter, StockSplitter};
 use crate::{Input, Range, ReadError, Sink, Source, Split, Splitter};
 use memchr::memmem;
+use splitcheck_corpora::codecs::gzip;
 use splitcheck_corpora::options;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 
@@ -32,7 +33,7 @@ impl Splitter for CutsAnything {
 /// A gzip stream cannot seek, so this starts at the top whatever its range, and then drops a first
 /// line as it would after any cut.
 pub(super) fn reads_gzip_from_the_top(file: &mut Source, range: Range, sink: &mut Sink) -> Result<(), ReadError> {
-    let lines = BufReader::new(flate2::bufread::MultiGzDecoder::new(file)).split(b'\n');
+    let lines = BufReader::new(gzip::reader(file)?).split(b'\n');
     for line in lines.skip(usize::from(range.start > 0)) {
         let line = line?;
         sink.push(line.strip_suffix(b"\r").unwrap_or(&line));

@@ -6,6 +6,7 @@
 use super::streams::{Blocks, Plain, Stream, Whole};
 use crate::{Key, Range, ReadError, Sink, Source};
 use memchr::{memchr2, memmem};
+use splitcheck_corpora::codecs::gzip;
 use splitcheck_corpora::formats::lines::BOM;
 use splitcheck_corpora::{Compression, options};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -34,7 +35,7 @@ pub(super) fn read(
             lines.read(Blocks::new(file, if overlapping.is_some() { 0 } else { range.start }, range), 0)?
         }
         Compression::Gzip if range.start > 0 => return Err("a gzip file can only be read from its start".into()),
-        Compression::Gzip => lines.read(Whole(flate2::bufread::MultiGzDecoder::new(file), Vec::new()), 0)?,
+        Compression::Gzip => lines.read(Whole(gzip::reader(file)?, Vec::new()), 0)?,
     }
     Ok(lines.handed_over)
 }
@@ -42,11 +43,11 @@ pub(super) fn read(
 /// The last offset up to `start` that no occurrence of `delimiter` lies across. Matching from
 /// there finds the same delimiters as matching from the file's start.
 fn before_overlaps(file: &mut Source, mut start: u64, delimiter: &[u8]) -> io::Result<u64> {
-    let reach = delimiter.len() as u64 - 1;
+    let overhang = delimiter.len() as u64 - 1;
     loop {
-        let from = file.seek(SeekFrom::Start(start.saturating_sub(reach)))?;
+        let from = file.seek(SeekFrom::Start(start.saturating_sub(overhang)))?;
         let mut around = Vec::new();
-        file.take(start - from + reach).read_to_end(&mut around)?;
+        file.take(start - from + overhang).read_to_end(&mut around)?;
         match memmem::find(&around, delimiter) {
             Some(found) if from + (found as u64) < start => start = from + found as u64,
             _ => return Ok(start),

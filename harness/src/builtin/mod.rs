@@ -42,7 +42,9 @@ impl Reader for Reference {
             Format::Fixed if input.splittable(file.file()) => Ok(fixed::read(file, range, sink)?),
             Format::Csv | Format::Jsonl if input.splittable(file.file()) => Ok(rows::read(file, range, sink)?),
             Format::Unknown => Err("the file's format is unknown".into()),
-            _ => Ok(unsplittable::read(file, range, sink)?),
+            Format::Fixed | Format::Csv | Format::Jsonl | Format::TypedBytes | Format::WholeFile => {
+                Ok(unsplittable::read(file, range, sink)?)
+            }
         }
     }
 
@@ -54,10 +56,10 @@ impl Reader for Reference {
         at: u64,
         sink: &mut Sink,
     ) -> Result<Option<Range>, ReadError> {
-        match file.job().0.input().format {
-            Format::Lines => lines::read(file, range, Some((after, at)), sink),
-            _ => self.read(file, range, sink).map(|()| None),
+        if file.job().0.input().format == Format::Lines {
+            return lines::read(file, range, Some((after, at)), sink);
         }
+        self.read(file, range, sink).map(|()| None)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::blocks::next_block;
 use crate::{Range, Source};
 use splitcheck_corpora::Compression;
+use splitcheck_corpora::codecs::gzip;
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, SeekFrom};
 
@@ -78,7 +79,7 @@ impl<'a, 'file> Feed<'a, 'file> {
             Compression::Gzip => {
                 feed.file.seek(SeekFrom::Start(range.start))?;
                 let mut all = Vec::new();
-                flate2::bufread::MultiGzDecoder::new(&mut *feed.file).read_to_end(&mut all)?;
+                gzip::reader(&mut *feed.file)?.read_to_end(&mut all)?;
                 feed.ready.push_back(all);
             }
         }

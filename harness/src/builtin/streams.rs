@@ -2,7 +2,7 @@
 
 use super::blocks::{FIRST_MARKER_BIT, next_block};
 use crate::{Range, Source};
-use splitcheck_corpora::formats::bzip2::Block;
+use splitcheck_corpora::codecs::bzip2::Block;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::sync::Arc;
 

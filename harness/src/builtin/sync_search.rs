@@ -2,7 +2,7 @@
 
 use crate::{Range, Source};
 use memchr::memmem;
-use splitcheck_corpora::formats::wire::Wire;
+use splitcheck_corpora::wire::Wire;
 use std::io::{self, BufRead, Seek, SeekFrom};
 
 /// The first occurrence of `marker` that starts within `starts`.

@@ -1,6 +1,6 @@
 //! An input's decoded bzip2 blocks, which the built-in readers keep from read to read.
 
-use splitcheck_corpora::formats::bzip2::Block;
+use splitcheck_corpora::codecs::bzip2::Block;
 use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Arc, RwLock};

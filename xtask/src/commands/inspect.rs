@@ -4,13 +4,12 @@ use crate::output::{print, style};
 use crate::values;
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use splitcheck::corpora::formats::{avro, sequencefile};
 use splitcheck::corpora::{Format, Visitor, options, user_input};
 use splitcheck::driver::ownership;
-use splitcheck::oracles::text::{counted, escape, grouped, printable};
+use splitcheck::oracles::text::{counted, escape, grouped};
 use splitcheck::oracles::{Landmark, Outcome};
 use splitcheck::reports::text::table;
-use splitcheck::{Dialect, Input, Key, Projection, Range};
+use splitcheck::{Dialect, Key, Projection, Range};
 use std::path::PathBuf;
 
 const SHOWN_BYTES: usize = 200;
@@ -47,7 +46,10 @@ impl Inspect {
         let facts = input.decode(&dialect, &mut seen).map_err(|error| error.cause)?;
         let mut summary =
             vec![("format", corpus.into()), ("size", counted(input.bytes(), "byte")), ("layout", facts.layout)];
-        summary.extend(header(&input)?);
+        summary.extend(facts.header);
+        summary.extend(
+            facts.metadata.iter().map(|(key, value)| ("metadata", format!("{} = {}", shown(key), shown(value)))),
+        );
         summary.push(("splittable", if input.splittable(&input.files[0]) { "yes" } else { "no" }.into()));
         summary.extend([("records", grouped(seen.records.total)), ("landmarks", grouped(seen.landmarks.total))]);
         let mut text: String = summary.iter().map(|(name, value)| format!("{name:<12}{value}\n")).collect();
@@ -69,22 +71,6 @@ impl Inspect {
         let (splits, idle) = (counted(owned.len() as u64, "split"), grouped(owned.len() as u64 - owners.total));
         format!("{}\n{splits}, {idle} with no record\n", owners.table(&["split", "range", "owns", "records"]))
     }
-}
-
-fn header(input: &Input) -> Result<Vec<(&'static str, String)>> {
-    let mut wire = input.files[0].content.wire();
-    let (mut lines, metadata, marker) = match input.format {
-        Format::SequenceFile if input.bytes() > 0 => {
-            let sequencefile::Header { key_class, value_class, metadata, marker, .. } =
-                sequencefile::Header::read(&mut wire)?;
-            (vec![("key", printable(&key_class)), ("value", printable(&value_class))], metadata, marker)
-        }
-        Format::Avro => avro::Header::read(&mut wire).map(|header| (Vec::new(), header.metadata, header.marker))?,
-        _ => return Ok(Vec::new()),
-    };
-    lines.push(("marker", hex::encode(marker)));
-    lines.extend(metadata.iter().map(|(key, value)| ("metadata", format!("{} = {}", shown(key), shown(value)))));
-    Ok(lines)
 }
 
 fn shown(bytes: &[u8]) -> String {

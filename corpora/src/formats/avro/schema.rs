@@ -1,8 +1,8 @@
 //! As much of an Avro schema as it takes to find where each datum ends.
 
-use super::item_count;
-use crate::formats::corrupt;
-use crate::formats::wire::Wire;
+use super::container::item_count;
+use crate::decoding::corrupt;
+use crate::wire::Wire;
 use serde_json::{Map, Value};
 use splitcheck_oracles::text::printable;
 use std::collections::HashMap;
@@ -59,7 +59,7 @@ impl Schema {
             collection @ (Shape::Array(item) | Shape::Map(item)) => {
                 let keyed = matches!(collection, Shape::Map(_));
                 while let count @ 1.. = item_count(data)? {
-                    // Items of no bytes can be countless.
+                    // Empty items need no skipping, and a file can claim any number of them.
                     if !keyed && self.shapes[*item] == EMPTY {
                         continue;
                     }

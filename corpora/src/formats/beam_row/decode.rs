@@ -1,8 +1,8 @@
 //! A RowCoder's bytes to the values that they stand for.
 
 use super::{FieldType, Kind, Schema};
-use crate::formats::corrupt;
-use crate::formats::wire::Wire;
+use crate::decoding::corrupt;
+use crate::wire::Wire;
 use serde_json::{Value, json};
 use std::io;
 

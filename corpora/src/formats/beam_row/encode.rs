@@ -1,7 +1,7 @@
 //! Values to the bytes that Beam's RowCoder writes for them.
 
 use super::{FieldType, Kind, Schema};
-use crate::formats::wire::{int, varint};
+use crate::wire::{int, varint};
 use serde_json::Value;
 
 /// The SDKs differ in how they end a row's bitmap of nulls, and each reads the other's.

@@ -4,14 +4,15 @@
 //! Values are JSON: BYTES as hex; FLOAT, DOUBLE and DECIMAL as decimal strings; DATETIME as epoch
 //! milliseconds; a MAP as a list of `[key, value]`; a ROW as an object.
 
+pub(super) mod cases;
 mod decode;
 mod encode;
 
 pub use encode::Bitmap;
 
-use super::lookup;
 use super::sequencefile::Header;
-use super::wire::{Wire, inside};
+use crate::decoding::lookup;
+use crate::wire::{Wire, inside};
 use serde::{Deserialize, Serialize};
 use std::io;
 

@@ -1,9 +1,9 @@
 //! What a SequenceFile says about itself.
 
-use crate::formats::codec::{Codec, Method};
-use crate::formats::wire::{Wire, int};
+use crate::codecs::{Codec, Method};
+use crate::decoding::{MAX_HEADER_ENTRIES, Metadata, corrupt};
 use crate::formats::writable::text;
-use crate::formats::{MAX_HEADER_ENTRIES, Metadata, corrupt};
+use crate::wire::{Wire, int};
 use splitcheck_oracles::text::escape;
 use std::fmt;
 use std::io::{self, BufRead};
@@ -12,16 +12,14 @@ use std::io::{self, BufRead};
 pub const MAGIC: [u8; 4] = *b"SEQ\x06";
 const CODEC_PACKAGE: &str = "org.apache.hadoop.io.compress.";
 
-/// Hadoop's default comes first.
-pub const CODECS: [Codec; 7] = [
-    Codec { name: "DefaultCodec", method: Method::Zlib },
-    Codec { name: "DeflateCodec", method: Method::Zlib },
-    Codec { name: "GzipCodec", method: Method::Gzip },
-    Codec { name: "BZip2Codec", method: Method::Bzip2 },
-    Codec { name: "SnappyCodec", method: Method::SnappyFrames },
-    Codec { name: "Lz4Codec", method: Method::Lz4Frames },
-    Codec { name: "ZStandardCodec", method: Method::Zstd },
-];
+pub const DEFAULT_CODEC: Codec = Codec { name: "DefaultCodec", method: Method::Zlib };
+pub const DEFLATE: Codec = Codec { name: "DeflateCodec", method: Method::Zlib };
+pub const GZIP: Codec = Codec { name: "GzipCodec", method: Method::Gzip };
+pub const BZIP2: Codec = Codec { name: "BZip2Codec", method: Method::Bzip2 };
+pub const SNAPPY: Codec = Codec { name: "SnappyCodec", method: Method::SnappyFrames };
+pub const LZ4: Codec = Codec { name: "Lz4Codec", method: Method::Lz4Frames };
+pub const ZSTANDARD: Codec = Codec { name: "ZStandardCodec", method: Method::Zstd };
+pub const CODECS: [Codec; 7] = [DEFAULT_CODEC, DEFLATE, GZIP, BZIP2, SNAPPY, LZ4, ZSTANDARD];
 
 /// What is compressed: nothing, each value, or blocks of records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Writes a SequenceFile with its syncs and blocks where Hadoop's own writer puts them.
 
 use super::{ESCAPE, Header, Mode};
-use crate::formats::wire::{int, vlong};
+use crate::wire::{int, vlong};
 use splitcheck_oracles::Record;
 use std::io::{self, Write};
 
