@@ -14,7 +14,7 @@ use crate::judge::{Judge, PlanVerdict, describe, observe};
 use crate::{Error, Input, Overrides, Plan, Staged, Subject};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use splitcheck_corpora::formats::bzip2;
+use splitcheck_corpora::codecs::bzip2;
 use splitcheck_corpora::{Case, Format};
 use splitcheck_oracles::Injection;
 

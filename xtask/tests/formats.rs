@@ -97,7 +97,7 @@ fn each_known_bug_is_caught_with_default_flags() {
 
 #[test]
 fn a_reader_that_cuts_raw_typed_bytes_is_caught() {
-    use splitcheck::corpora::formats::{typedbytes, wire::Wire};
+    use splitcheck::corpora::{formats::typedbytes, wire::Wire};
     use splitcheck::{Check, Key, Range, Sink, Source, Subject};
     use std::io::{Seek, SeekFrom};
     let reader = |file: &mut Source, range: Range, sink: &mut Sink| {

@@ -5,7 +5,7 @@ use crate::{
     Anomaly, Cuts, Declaration, Dialect, Error, Input, Key, Plan, Range, ReadError, Reader, Reference, Sink, Source,
     Split, Splitter, Staged, Subject,
 };
-use splitcheck_corpora::formats::bzip2;
+use splitcheck_corpora::codecs::bzip2;
 use splitcheck_corpora::{File, Format, Random, options};
 use splitcheck_oracles::Injection;
 

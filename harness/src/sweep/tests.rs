@@ -7,7 +7,8 @@ use crate::{
     Anomaly, Cuts, Declaration, Dialect, Failure, NLineSplitter, Pace, Plan, Range, ReadError, Reader, Reference, Sink,
     Source, StockSplitter,
 };
-use splitcheck_corpora::formats::{bzip2, gzip, sequencefile};
+use splitcheck_corpora::codecs::{bzip2, gzip};
+use splitcheck_corpora::formats::sequencefile;
 use splitcheck_corpora::options::DELIMITER;
 use splitcheck_corpora::{Case, File, Format};
 use splitcheck_oracles::{Digest, Record};
@@ -99,7 +100,7 @@ fn hash(plans: &[Plan]) -> u32 {
 fn the_default_plans_are_those_of_their_revision() {
     let cases = ["text/mixed", "text/many-records", "delimited/multi-byte", "bzip2/tiny-blocks", "avro/deflate"];
     let expanding = Input::new(Format::Lines, "a.bz2", bzip2::encode(1, &vec![b"line\n".repeat(20_000); 6]));
-    let mode = sequencefile::Mode::Record(sequencefile::CODECS[0]);
+    let mode = sequencefile::Mode::Record(sequencefile::DEFAULT_CODEC);
     let deflated =
         |length| sequencefile::Header::new("K", "V", mode, [7; 16]).file(1, &[[Record::keyless(vec![0; length])]]);
     let long_delimiter = "-".repeat(39) + ">";

@@ -7,7 +7,7 @@ mod measure;
 
 use measure::run;
 use splitcheck::Reader;
-use splitcheck::corpora::formats::{bzip2, gzip};
+use splitcheck::corpora::codecs::{bzip2, gzip};
 use splitcheck::corpora::{Case, Random};
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};

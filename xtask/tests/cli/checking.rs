@@ -1,7 +1,7 @@
 //! `check`, `compare` and `list`.
 
 use crate::{Folder, READER, shared};
-use splitcheck::corpora::formats::{bzip2, gzip};
+use splitcheck::corpora::codecs::{bzip2, gzip};
 
 #[test]
 fn the_reference_passes_within_100_columns_and_leaves_nothing() {

@@ -1,7 +1,7 @@
 //! A signal ends any step of any command, with exit 2 and nothing left behind.
 
 use crate::Folder;
-use splitcheck::corpora::formats::bzip2;
+use splitcheck::corpora::codecs::bzip2;
 use std::fs::File;
 use std::io::Read;
 use std::process::{Child, Command, Stdio};

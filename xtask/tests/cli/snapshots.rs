@@ -1,7 +1,7 @@
 //! `replay`, and what a snapshot may hold and do.
 
 use crate::{Folder, READER};
-use splitcheck::corpora::formats::bzip2;
+use splitcheck::corpora::codecs::bzip2;
 
 fn with_snapshot(line: &str) -> (Folder, String) {
     let folder = Folder::new();
