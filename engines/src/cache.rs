@@ -1,9 +1,9 @@
 //! The user's cache folder, where engines and compiled adapters are kept from run to run.
 
 use crate::process::TICK;
+use sha2::{Digest, Sha256};
 use splitcheck::Error;
 use splitcheck::driver::check_interrupt;
-use sha2::{Digest, Sha256};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 

@@ -1,10 +1,12 @@
 //! `exec:COMMAND`: a process for each read, whose output lines are the records.
 
-use crate::process::{self, Break, Process};
-use crate::timeouts::{Timeouts, silence, most_pieces};
-use splitcheck::driver::io_meter;
-use splitcheck::{Anomaly, Declaration, Error, Failure, Job, Key, Pace, Sink, Split, Subject, WholeJobs, BatchReader, Input};
 use crate::Settings;
+use crate::process::{self, Break, Process};
+use crate::timeouts::{Timeouts, most_pieces, silence};
+use splitcheck::driver::io_meter;
+use splitcheck::{
+    Anomaly, BatchReader, Declaration, Error, Failure, Input, Job, Key, Pace, Sink, Split, Subject, WholeJobs,
+};
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
@@ -30,7 +32,12 @@ pub(crate) fn open(spec: &str, command: &str, settings: &Settings) -> Result<Sub
         let advice = "an exec command needs {file}, and either {start} with {end} or {length}, or else {size} alone";
         return Err(Error::Setup(advice.into()));
     }
-    let exec = Exec { words, settings: settings.clone(), timeouts: Timeouts::new(settings.timeout, Pace::Process), whole_jobs };
+    let exec = Exec {
+        words,
+        settings: settings.clone(),
+        timeouts: Timeouts::new(settings.timeout, Pace::Process),
+        whole_jobs,
+    };
     let declaration = Declaration { pace: Some(Pace::Process), injectable: Some(false), ..Declaration::default() };
     let subject = Subject::new(spec, exec).with_declaration(declaration);
     Ok(if whole_jobs { subject.with_splitter(WholeJobs) } else { subject })
@@ -136,9 +143,7 @@ impl BatchReader for Exec {
         for (index, split) in splits.iter().enumerate() {
             let pieces = if self.whole_jobs { most_pieces(job.input(), split) } else { 1 };
             for mut command in self.commands(job, split)? {
-                if let Some(failure) =
-                    self.run(job, pieces, &mut command, &mut sinks[index])?
-                {
+                if let Some(failure) = self.run(job, pieces, &mut command, &mut sinks[index])? {
                     Sink::abandon(&mut sinks[index..], failure);
                     return Ok(());
                 }

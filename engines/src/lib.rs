@@ -43,9 +43,9 @@ pub fn open(spec: &str, settings: &Settings) -> Result<Opened, Error> {
         (Some(engine), _, version) => open_engine(spec, engine, version, settings),
         (None, "adapter", Some(command)) => protocol::open(spec, settings, Launcher::of_command(command, settings)?),
         (None, "exec", Some(command)) => exec::open(spec, command, settings).map(alone),
-        (None, "known-bug", Some(id)) => driver::built_in(spec).map(alone).ok_or_else(|| {
-            Error::Setup(format!("there is no known bug {id:?}; `splitcheck list` shows them all"))
-        }),
+        (None, "known-bug", Some(id)) => driver::built_in(spec)
+            .map(alone)
+            .ok_or_else(|| Error::Setup(format!("there is no known bug {id:?}; `splitcheck list` shows them all"))),
         _ => driver::built_in(spec).map(alone).ok_or(Error::Setup(format!(
             "there is no subject {spec:?}; give reference, known-bug:ID, exec:COMMAND, adapter:COMMAND, a name from \
              splitcheck.toml, or an engine with an optional :VERSION ({})",
@@ -54,13 +54,19 @@ pub fn open(spec: &str, settings: &Settings) -> Result<Opened, Error> {
     }
 }
 
-fn open_engine(spec: &str, engine: &'static Engine, version: Option<&str>, settings: &Settings) -> Result<Opened, Error> {
+fn open_engine(
+    spec: &str,
+    engine: &'static Engine,
+    version: Option<&str>,
+    settings: &Settings,
+) -> Result<Opened, Error> {
     let launcher = match engine.manifest.runtime {
         Runtime::Jvm => jvm::install(engine, version, settings)?,
         Runtime::Python => python::install(engine, version, settings)?,
     };
     let timeout = settings.storage.as_ref().map(|_| gcs::TIMEOUT).or(engine.manifest.timeout.map(Duration::from_secs));
-    let mut opened = protocol::open(spec, &Settings { timeout: settings.timeout.or(timeout), ..settings.clone() }, launcher)?;
+    let mut opened =
+        protocol::open(spec, &Settings { timeout: settings.timeout.or(timeout), ..settings.clone() }, launcher)?;
     opened.templates.engine = Some(engine);
     Ok(opened)
 }

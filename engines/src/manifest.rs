@@ -91,7 +91,8 @@ impl Engine {
     }
 
     fn load_all() -> Result<Vec<Self>, String> {
-        let mut folders: BTreeMap<_, _> = ADAPTERS.dirs().map(|dir| (name_of(dir.path()), Sources::embedded(dir))).collect();
+        let mut folders: BTreeMap<_, _> =
+            ADAPTERS.dirs().map(|dir| (name_of(dir.path()), Sources::embedded(dir))).collect();
         if let Some(root) = std::env::var_os(USERS_ENGINES).filter(|root| !root.is_empty()) {
             let blame = |cause| format!("{USERS_ENGINES} names {}: {cause}", root.display());
             for entry in Path::new(&root).read_dir().map_err(blame)? {
@@ -103,7 +104,11 @@ impl Engine {
         }
         let load = |(name, sources): (String, Sources)| {
             let manifest = toml::from_str(sources.0.get(MANIFEST).map_or("", String::as_str));
-            Ok(Self { manifest: manifest.map_err(|cause| format!("{name}/{MANIFEST}: {}", cause.message()))?, name, sources })
+            Ok(Self {
+                manifest: manifest.map_err(|cause| format!("{name}/{MANIFEST}: {}", cause.message()))?,
+                name,
+                sources,
+            })
         };
         folders.into_iter().map(load).collect()
     }
@@ -128,20 +133,29 @@ impl Engine {
         let is_plain = version.starts_with(|c: char| c.is_ascii_digit())
             && version.chars().all(|c| c.is_ascii_alphanumeric() || ".-_+".contains(c));
         let releases = &self.manifest.releases;
-        let Some(release) = releases.iter().find(|release| is_plain && numbers(version) >= numbers(&release.since)) else {
+        let Some(release) = releases.iter().find(|release| is_plain && numbers(version) >= numbers(&release.since))
+        else {
             let (name, oldest) = (&self.name, releases.last().map_or("", |release| &release.since));
             let example = self.default_version().map_or(String::new(), |version| format!(", as in {name}:{version}"));
             let least = if oldest.is_empty() { String::new() } else { format!(" from {oldest} on") };
-            return Err(Error::Setup(format!("\"{}\" is no version of {name} that can be checked; give its number{least}{example}", printable(version))));
+            return Err(Error::Setup(format!(
+                "\"{}\" is no version of {name} that can be checked; give its number{least}{example}",
+                printable(version)
+            )));
         };
         let fill = |package: &String| package.replace("{version}", version);
-        let (packages, versions_from) = (release.packages.iter().map(fill).collect(), release.versions_from.as_ref().map(fill));
+        let (packages, versions_from) =
+            (release.packages.iter().map(fill).collect(), release.versions_from.as_ref().map(fill));
         Ok(Release { since: release.since.clone(), packages, versions_from })
     }
 
     pub(crate) fn set_environment(&self, command: &mut Command) {
         for (name, value) in &self.manifest.environment {
-            if value.is_empty() { command.env_remove(name) } else { command.env(name, value) };
+            if value.is_empty() {
+                command.env_remove(name)
+            } else {
+                command.env(name, value)
+            };
         }
     }
 }

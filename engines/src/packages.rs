@@ -1,7 +1,7 @@
 //! `--packages`: what a subject needs beyond its engine.
 
-use splitcheck::Error;
 use crate::Settings;
+use splitcheck::Error;
 use splitcheck_oracles::text::printable;
 
 /// The packages as Maven coordinates.

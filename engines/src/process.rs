@@ -1,16 +1,16 @@
 //! A child process that can never block us: its output is awaited for a limited time, and its
 //! whole process group ends when it is dropped.
 
-use splitcheck::driver::{Listed, check_interrupt, listed, Leftover, io_meter};
-use splitcheck::{Anomaly, Error, Failure};
 use crate::Settings;
+use splitcheck::driver::{Leftover, Listed, check_interrupt, io_meter, listed};
+use splitcheck::{Anomaly, Error, Failure};
 use splitcheck_oracles::text::printable;
 use std::ffi::OsStr;
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 /// How often a wait looks up to see whether the run was interrupted.
@@ -156,7 +156,8 @@ impl Process {
         let is_member = |process: &String| {
             let status = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
             // The command's name, in brackets, is followed by its state, its parent and its group.
-            status.rsplit_once(") ").and_then(|(_, fields)| fields.split(' ').nth(2)?.parse().ok()) == Some(self.child.id())
+            status.rsplit_once(") ").and_then(|(_, fields)| fields.split(' ').nth(2)?.parse().ok())
+                == Some(self.child.id())
         };
         let names = std::fs::read_dir("/proc").ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
         let members = names.filter(|name| name.parse::<u32>().is_ok()).filter(is_member);

@@ -1,8 +1,8 @@
 //! Children that misbehave, and what each read is told about it.
 
-use crate::{cache, Settings};
-use splitcheck::{Anomaly, Error, Input, Job, Range, Sink, Split, Staged, Subject, WholeJobs, BatchSplitter, Limits};
 use crate::jvm::maven;
+use crate::{Settings, cache};
+use splitcheck::{Anomaly, BatchSplitter, Error, Input, Job, Limits, Range, Sink, Split, Staged, Subject, WholeJobs};
 use splitcheck_corpora::Format;
 use std::path::Path;
 use std::time::Duration;
@@ -169,7 +169,8 @@ fn what_cannot_start_says_why() {
 
 #[test]
 fn a_version_is_never_markup() {
-    let refusal = maven::resolve(&["org.apache.hadoop:hadoop-client:1</version>".into()], &Settings::default()).unwrap_err();
+    let refusal =
+        maven::resolve(&["org.apache.hadoop:hadoop-client:1</version>".into()], &Settings::default()).unwrap_err();
     assert!(refusal.to_string().contains("cannot be a Maven artifact"), "{refusal}");
 }
 

@@ -1,7 +1,10 @@
 //! How long a child may stay silent. A slow machine must not look like a hang, and a subject that
 //! keeps hanging must not cost the whole timeout each time.
 
-use splitcheck::driver::budgets::{KNOWN_HANG_FACTOR, MIN_START, MIN_TIMEOUT, RETRY_FACTOR, SLOWEST_BYTES_PER_SECOND, SLOWEST_PIECE, START_FACTOR, MAX_JOB_PIECES};
+use splitcheck::driver::budgets::{
+    KNOWN_HANG_FACTOR, MAX_JOB_PIECES, MIN_START, MIN_TIMEOUT, RETRY_FACTOR, SLOWEST_BYTES_PER_SECOND, SLOWEST_PIECE,
+    START_FACTOR,
+};
 use splitcheck::{Anomaly, Failure, Input, Pace, Split, WholeJobs};
 use std::sync::Mutex;
 use std::time::Duration;

@@ -1,11 +1,11 @@
 //! The library's front door: one assertion in a test.
 
-use crate::run::{Run, Target};
 use crate::error::{Error, ReadError};
 use crate::judge::Overrides;
-use splitcheck_oracles::{Range, Outcome, Results};
-use crate::sweep::{Request, Sweep};
+use crate::run::{Run, Target};
 use crate::subject::{Sink, Source, Subject};
+use crate::sweep::{Request, Sweep};
+use splitcheck_oracles::{Outcome, Range, Results};
 use splitcheck_reports::text::{self, Style};
 use std::fmt;
 use std::path::PathBuf;

@@ -4,6 +4,7 @@
 //! none. So each is made here and listed until it is dropped, and [`remove_all`] can do that
 //! thread's cleaning for it.
 
+use crate::error::Error;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,7 +13,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError, RwLock};
 use tempfile::TempDir;
-use crate::error::Error;
 
 /// Removing a folder fails if another thread adds a file to it meanwhile, so it is tried again.
 const REMOVAL_TRIES: usize = 5;

@@ -73,7 +73,9 @@ pub use judge::{Keys, Overrides, Truth};
 pub use splitcheck_corpora::{Dialect, Feature, Format, Input, Projection, Terminators};
 pub use splitcheck_oracles::{Anomaly, Failure, Key, Plan, Range};
 pub use subject::{BatchReader, BatchSplitter, CrossCheck, Job, Limits, Staged, WholeJobs};
-pub use subject::{Cuts, Declaration, Extent, Reader, Scope, Sink, SizeUnit, Source, Split, Splitter, StockSplitter, Subject};
+pub use subject::{
+    Cuts, Declaration, Extent, Reader, Scope, Sink, SizeUnit, Source, Split, Splitter, StockSplitter, Subject,
+};
 pub use sweep::Sweep;
 
 /// What the engines and the command line are built from. It is not part of the library's stable interface.
@@ -87,8 +89,8 @@ pub mod driver {
         with_old_header,
     };
     pub use crate::interrupt::{check as check_interrupt, request as interrupt};
-    pub use crate::leftovers::{IfExists, Leftover, Listed, listed, temporary_folder, write_atomically, write_whole};
     pub use crate::leftovers::remove_all as remove_leftovers;
+    pub use crate::leftovers::{IfExists, Leftover, Listed, listed, temporary_folder, write_atomically, write_whole};
     pub use crate::ownership::ownership;
     pub use crate::run::user_files::{SNAPSHOT_FOLDER, is_passed_over};
     pub use crate::run::{Run, Target, conclude, merge};

@@ -1,12 +1,12 @@
 //! Which range the reference gives each record to.
 
-use crate::execute::Runner;
-use crate::sweep::check_sizes;
-use crate::error::Error;
-use splitcheck_corpora::Input;
-use splitcheck_oracles::{Range, Injection};
 use crate::builtin::Reference;
+use crate::error::Error;
+use crate::execute::Runner;
 use crate::subject::{Staged, StockSplitter, Subject};
+use crate::sweep::check_sizes;
+use splitcheck_corpora::Input;
+use splitcheck_oracles::{Injection, Range};
 
 /// The ranges of a one-file input at a split size, each with how many records it owns.
 pub fn ownership(input: Input, decoded_bytes: u64, size: u64) -> Result<Vec<(Range, u64)>, Error> {

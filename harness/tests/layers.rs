@@ -10,10 +10,18 @@ use walkdir::WalkDir;
 fn sources() -> Vec<(String, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let paths = WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
-    let is_code = |path: &std::path::PathBuf| path.extension().is_some_and(|end| end == "rs") && !path.ends_with("tests.rs");
+    let is_code = |path: &std::path::PathBuf| {
+        path.extension().is_some_and(|end| end == "rs")
+            && !path.strip_prefix(&root).unwrap().to_string_lossy().contains("tests")
+    };
     let read = |path: std::path::PathBuf| {
         let text = fs::read_to_string(&path).unwrap();
-        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().filter(|line| !line.trim_start().starts_with("//"));
+        let code = text
+            .split("#[cfg(test)]\nmod tests {")
+            .next()
+            .unwrap()
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("//"));
         (path.strip_prefix(&root).unwrap().display().to_string(), Vec::from_iter(code).join("\n"))
     };
     paths.filter(is_code).map(read).collect()
@@ -23,7 +31,9 @@ fn sources() -> Vec<(String, String)> {
 fn each_module_uses_only_those_declared_before_it() {
     let sources = sources();
     let lib = &sources.iter().find(|(path, _)| path == "lib.rs").unwrap().1;
-    let order = Vec::from_iter(lib.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';')));
+    let order = Vec::from_iter(
+        lib.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';')),
+    );
     let layers = ["subject", "execute", "judge", "sweep", "shrink", "run", "gate"];
     assert_eq!(Vec::from_iter(order.iter().copied().filter(|module| layers.contains(module))), layers);
     for (path, code) in sources.iter().filter(|(path, _)| path != "lib.rs") {
@@ -54,5 +64,10 @@ fn without_default_features_it_needs_at_most_70_crates() {
     let output = Command::new(env!("CARGO")).args(tree.split(' ')).output().unwrap();
     let listed = String::from_utf8(output.stdout).unwrap();
     let crates = BTreeSet::from_iter(listed.lines().map(|line| Vec::from_iter(line.split(' ').take(2))));
-    assert!((10..=70).contains(&crates.len()), "{} crates: {listed}{}", crates.len(), String::from_utf8_lossy(&output.stderr));
+    assert!(
+        (10..=70).contains(&crates.len()),
+        "{} crates: {listed}{}",
+        crates.len(),
+        String::from_utf8_lossy(&output.stderr)
+    );
 }

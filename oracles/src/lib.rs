@@ -19,7 +19,6 @@ mod witness;
 
 pub use anomaly::{Anomaly, Failure};
 pub use covered::{Covered, SweepKind};
-pub use tiling::{Flaw, coverage_flaw};
 pub use diff::{Diff, Mark, diff};
 pub use digest::{Digest, Fingerprint, Rules};
 pub use finding::{Difference, DifferenceKind, Finding, Status};
@@ -28,5 +27,6 @@ pub use outcome::{InputOutcome, Outcomes};
 pub use plan::{Injection, Plan, Range};
 pub use record::{Key, Options, Record};
 pub use results::{Counts, Outcome, REPORT_VERSION, Results, Row, Shard, Verdict};
-pub use signature::{FailureClass, SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Signature, FailureCount, UNTRACED, leaders};
+pub use signature::{FailureClass, FailureCount, SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Signature, UNTRACED, leaders};
+pub use tiling::{Flaw, coverage_flaw};
 pub use witness::{Excerpt, FailureMap, Read, Stretch, Witness};

@@ -1,6 +1,6 @@
 //! The one value that every report is a view of.
 
-use crate::{Difference, Finding, Outcomes, Status, FailureCount, Covered};
+use crate::{Covered, Difference, FailureCount, Finding, Outcomes, Status};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

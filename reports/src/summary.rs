@@ -2,10 +2,10 @@
 //! cell for each subject and corpus.
 
 use crate::story::joined;
-use splitcheck_oracles::text::{counted, grouped, printable};
-use splitcheck_oracles::{Counts, InputOutcome, Outcomes, Results, Verdict, Covered};
-use std::collections::{BTreeMap, BTreeSet};
 use splitcheck_oracles::SweepKind::{self, CountedLandmarks, Landmarks, SomeLandmarks};
+use splitcheck_oracles::text::{counted, grouped, printable};
+use splitcheck_oracles::{Counts, Covered, InputOutcome, Outcomes, Results, Verdict};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The rows of one subject on one corpus.
 pub struct Cell<'a> {

@@ -1,18 +1,18 @@
 //! `cargo matrix`: checks each engine in `conformance/faults.toml`, and writes `docs/results.md`.
 
 use anyhow::{Context, Result, bail};
+use clap::Parser;
 use serde::Deserialize;
 use splitcheck::corpora::CORPORA;
-use splitcheck::driver::{self, Gate, Run, write_atomically, Target};
+use splitcheck::driver::{self, Gate, Run, Target, write_atomically};
 use splitcheck::oracles::text::grouped;
 use splitcheck::oracles::{Finding, Results, Verdict};
+use splitcheck::reports::json;
 use splitcheck::reports::text::{self, Style};
+use splitcheck_engines::Settings;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use clap::Parser;
-use splitcheck::reports::json;
-use splitcheck_engines::Settings;
 
 const LIST: &str = "conformance/faults.toml";
 const SNAPSHOTS: &str = "conformance/snapshots";
@@ -158,7 +158,8 @@ impl Fault {
         let upstream = ticket.as_ref().map_or("no upstream report found".into(), |ticket| {
             format!("[{ticket}](https://issues.apache.org/jira/browse/{ticket})")
         });
-        let snapshot = shown.snapshot.as_deref().and_then(|path| Path::new(path).file_stem()).unwrap_or_default().display();
+        let snapshot =
+            shown.snapshot.as_deref().and_then(|path| Path::new(path).file_stem()).unwrap_or_default().display();
         let commands = vec![("replay".into(), format!("splitcheck replay {SNAPSHOTS}/{snapshot}"))];
         let witness =
             text::finding(&Finding { commands, ..(*shown).clone() }, Style { colour: false, ..Style::default() });

@@ -8,8 +8,8 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Deserialize;
 use splitcheck::driver::{Request, Target};
-use splitcheck_engines::{Engine, Opened, Settings, Templates};
 use splitcheck::{Keys, Overrides, Sweep, Truth};
+use splitcheck_engines::{Engine, Opened, Settings, Templates};
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -204,8 +204,7 @@ impl Flags {
     fn open(self, name: &str, spec: &str, base: Settings, arguments: Vec<String>) -> Result<(Target, Templates)> {
         let (defines, declare) = (self.define.into_iter().collect(), self.declare.into_iter().collect());
         let Self { input_format, output_format, classpath, packages, storage, timeout, .. } = self;
-        let settings =
-            Settings { input_format, output_format, classpath, packages, defines, storage, timeout, ..base };
+        let settings = Settings { input_format, output_format, classpath, packages, defines, storage, timeout, ..base };
         let Opened { readers, templates } = splitcheck_engines::open(spec, &settings)?;
         let request = Request {
             corpora: self.corpus,

@@ -51,11 +51,14 @@ impl Templates {
             return Err(Error::Setup(format!("--emit-junit is for {able}; name such a subject after the snapshot")));
         };
         if replayed.input.bytes() > MAX_BYTES || replayed.input.files.len() > MAX_FILES {
-            return Err(Error::Setup("this witness is too large for a test, which takes 16 MiB and 2,000 files".into()));
+            return Err(Error::Setup(
+                "this witness is too large for a test, which takes 16 MiB and 2,000 files".into(),
+            ));
         }
         let witness = Reproduction::of(replayed, snapshot, reader)?;
         let (input, anomaly, name) = (&witness.input, replayed.finding.anomaly, test_name(replayed));
-        let flags = Vec::from_iter(witness.needed(jvm::flags::of_environment(), reopen)?.iter().map(|flag| java::flag(flag)));
+        let flags =
+            Vec::from_iter(witness.needed(jvm::flags::of_environment(), reopen)?.iter().map(|flag| java::flag(flag)));
         let setting = |(key, value): (&String, &String)| [java::text(key), java::setting(key, value)];
         let settings = Vec::from_iter(input.options.iter().chain(&witness.variant).map(setting));
         let dialect = reader.declaration().dialect.unwrap_or(Dialect::HADOOP);
@@ -64,7 +67,8 @@ impl Templates {
             || input.format == Format::Avro;
         let is_listed = witness.written.is_some()
             && (input.format == Format::Lines || input.format == Format::Fixed)
-            && witness.decoded_bytes <= if witness.plan == Plan::Unsplit { MAX_LISTED_UNSPLIT_BYTES } else { MAX_LISTED_BYTES };
+            && witness.decoded_bytes
+                <= if witness.plan == Plan::Unsplit { MAX_LISTED_UNSPLIT_BYTES } else { MAX_LISTED_BYTES };
         let mut listed = Listed { keys, records: Vec::new() };
         if is_listed {
             input.decode(&dialect, &mut listed)?;
@@ -91,7 +95,11 @@ impl Templates {
         };
         let test = (folder.join(format!("{name}.java")), render(template, values)?.into_bytes());
         let resources = spelled.resources.into_iter().map(|(name, bytes)| (resources_beside(folder).join(name), bytes));
-        [test].into_iter().chain(resources).map(|(path, bytes)| write_atomically(&path, &bytes).map(|()| path)).collect()
+        [test]
+            .into_iter()
+            .chain(resources)
+            .map(|(path, bytes)| write_atomically(&path, &bytes).map(|()| path))
+            .collect()
     }
 }
 
@@ -114,7 +122,9 @@ impl Cutting {
     fn of(plan: &Plan) -> Self {
         match plan {
             Plan::Size(size) => Self { size: Some(*size), bounds: None },
-            Plan::Bounds(bounds) => Self { size: None, bounds: Some(java::arguments(bounds.iter().map(u64::to_string).collect())) },
+            Plan::Bounds(bounds) => {
+                Self { size: None, bounds: Some(java::arguments(bounds.iter().map(u64::to_string).collect())) }
+            }
             Plan::Unsplit | Plan::Handover { .. } => Self { size: None, bounds: None },
         }
     }

@@ -4,17 +4,17 @@
 mod server;
 mod stored;
 
-use splitcheck::{Declaration, Error, Pace};
 use crate::Settings;
+use crate::jvm::maven;
+use crate::protocol::Remote;
 use server::Server;
+use splitcheck::{Declaration, Error, Pace};
 use splitcheck_oracles::text::printable;
 use std::ffi::OsString;
 use std::process::Command;
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 use stored::{Meter, Stored};
-use crate::jvm::maven;
-use crate::protocol::Remote;
 
 pub(super) const SOURCE: &str = include_str!("Gcs.java");
 const CONNECTOR: &str = "com.google.cloud.bigdataoss:gcs-connector:4.0.4:shaded";

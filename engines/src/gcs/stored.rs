@@ -2,13 +2,13 @@
 
 use super::Storage;
 use super::server::{Server, Traffic};
-use splitcheck::{Anomaly, Error, Failure, Input, Job, Sink, Split, BatchReader, BatchSplitter};
-use splitcheck_corpora::Content;
-use splitcheck_oracles::text::counted;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::protocol::Remote;
+use splitcheck::{Anomaly, BatchReader, BatchSplitter, Error, Failure, Input, Job, Sink, Split};
+use splitcheck_corpora::Content;
 use splitcheck_oracles::Record;
+use splitcheck_oracles::text::counted;
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The connector sleeps after a dropped connection, so by default only one length of split in this
 /// many meets one. Going by the split alone makes a read the same whenever it is repeated.
@@ -108,7 +108,9 @@ impl BatchReader for Stored {
 
     fn read_batch(&self, job: Job, splits: &[Split], sinks: &mut [Sink]) -> Result<(), Error> {
         let objects = Objects::of(job, self.storage.server)?;
-        if self.storage.wanted.replaces && objects.named.iter().any(|(_, content)| matches!(content, Content::Disk { .. })) {
+        if self.storage.wanted.replaces
+            && objects.named.iter().any(|(_, content)| matches!(content, Content::Disk { .. }))
+        {
             return Err(Error::Setup("--storage gcs,replace cannot replace so large a file; use --corpus".into()));
         }
         let mut done = 0;

@@ -1,8 +1,8 @@
 //! An archive of the classes that a read loads, which halves a JVM's start. Java before 13 makes none.
 
 use super::classpath;
-use crate::protocol::{Launcher, rehearse};
 use crate::cache;
+use crate::protocol::{Launcher, rehearse};
 use splitcheck::Error;
 use std::ffi::OsString;
 use std::path::Path;

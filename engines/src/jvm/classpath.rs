@@ -1,7 +1,7 @@
 //! What the entries of a class path stand for.
 
-use splitcheck::Error;
 use crate::Settings;
+use splitcheck::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;

@@ -1,14 +1,14 @@
 //! The user's JDK: compiling an embedded adapter with it, and running that.
 
-use crate::{cache, process, Settings, gcs, Engine};
 use super::{classpath, flags};
+use crate::sources::{JVM_LIBRARY, Sources};
+use crate::{Engine, Settings, cache, gcs, process};
 use splitcheck::Error;
 use splitcheck_oracles::text::printable;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
-use crate::sources::{Sources, JVM_LIBRARY};
 
 const REMEDY: &str = "install a JDK, and put it on PATH or set JAVA_HOME";
 

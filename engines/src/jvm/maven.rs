@@ -1,7 +1,7 @@
 //! Jars, resolved once through the user's Maven and kept in the cache.
 
-use crate::{cache, Settings};
 use super::maven_project::Project;
+use crate::{Settings, cache};
 use splitcheck::Error;
 use splitcheck_oracles::text::{printable, slug};
 use std::fs;
@@ -24,8 +24,7 @@ pub(super) struct Wanted<'a> {
 
 /// The jars of `artifacts` and of all that they need, in class path order.
 pub(crate) fn resolve(artifacts: &[String], settings: &Settings) -> Result<Vec<PathBuf>, Error> {
-    Wanted { artifacts: artifacts.into(), ..Wanted::default() }
-        .resolve(settings)
+    Wanted { artifacts: artifacts.into(), ..Wanted::default() }.resolve(settings)
 }
 
 /// The jars of `--packages`. They are resolved apart from the engine, as a job's own are, and

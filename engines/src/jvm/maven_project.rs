@@ -1,6 +1,6 @@
 //! The user's Maven project, whose wrapper, settings and repositories say where jars come from.
 
-use crate::{cache, process, Settings};
+use crate::{Settings, cache, process};
 use splitcheck::Error;
 use splitcheck_oracles::text::printable;
 use std::fs;

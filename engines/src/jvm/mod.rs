@@ -31,7 +31,8 @@ pub(crate) fn install(engine: &'static Engine, version: Option<&str>, settings: 
     let jvm = &engine.manifest.jvm;
     let is_first = |(key, _): &&(String, String)| options::flag(&settings.defines, key);
     let user_first = jvm.user_first.as_ref();
-    let is_user_first = user_first.as_ref().map_or(Ok(false), is_first).map_err(|cause| Error::Setup(cause.to_string()))?;
+    let is_user_first =
+        user_first.as_ref().map_or(Ok(false), is_first).map_err(|cause| Error::Setup(cause.to_string()))?;
     let (given, packages) = (classpath::of_user(settings)?, maven::packages(&jvm.own_groups, settings)?);
     let on_machine = if version.is_none() { on_machine(engine, &given, settings)? } else { None };
     let installs = on_machine.is_none();
@@ -43,7 +44,8 @@ pub(crate) fn install(engine: &'static Engine, version: Option<&str>, settings: 
     if let Some((_, own_prefix)) = user_first.filter(|_| is_user_first) {
         // The engine's own jars stay ahead, or another release among the user's would be the one checked.
         let adapter = found.classpath.remove(0);
-        let (own, dependencies) = classpath::expanded(&found.classpath).into_iter().partition(|jar| is_named(jar, own_prefix));
+        let (own, dependencies) =
+            classpath::expanded(&found.classpath).into_iter().partition(|jar| is_named(jar, own_prefix));
         found.classpath = [vec![adapter], own, users, dependencies].concat();
         // The class archive holds for the stock order only.
         found.flags.clear();
@@ -59,7 +61,10 @@ pub(crate) fn install(engine: &'static Engine, version: Option<&str>, settings: 
 /// The class path of the engine that the user has, with the adapter first. `None` if the default version is to be used.
 fn on_machine(engine: &Engine, given: &[PathBuf], settings: &Settings) -> Result<Option<Vec<PathBuf>>, Error> {
     let (jvm, with_adapter) = (&engine.manifest.jvm, |jars| jdk::with_adapter(engine, jars, settings).map(Some));
-    let home = jvm.home.iter().find_map(|(variable, jars)| Some((std::env::var_os(variable).filter(|home| !home.is_empty())?, jars)));
+    let home = jvm
+        .home
+        .iter()
+        .find_map(|(variable, jars)| Some((std::env::var_os(variable).filter(|home| !home.is_empty())?, jars)));
     if let Some((home, jars)) = home {
         return with_adapter(vec![std::path::absolute(&home).map_err(Error::at(Path::new(&home)))?.join(jars)]);
     }
@@ -82,7 +87,8 @@ fn on_machine(engine: &Engine, given: &[PathBuf], settings: &Settings) -> Result
 impl Installation {
     fn of_release(engine: &'static Engine, version: &str, settings: &Settings) -> Result<Self, Error> {
         let release = engine.release(version)?;
-        let wanted = maven::Wanted { artifacts: release.packages, versions_from: release.versions_from, without_groups: &[] };
+        let wanted =
+            maven::Wanted { artifacts: release.packages, versions_from: release.versions_from, without_groups: &[] };
         let classpath = jdk::with_adapter(engine, wanted.resolve(settings)?, settings)?;
         let stock = Self { engine, classpath, flags: Vec::new(), settings: settings.of_folder() };
         let rehearsal = stock.clone();

@@ -13,7 +13,10 @@ use crate::process::{self, Break};
 use crate::{Opened, Settings, Templates};
 use greeting::{Declared, Reads};
 use pool::Pool;
-use splitcheck::{BatchReader, BatchSplitter, CrossCheck, Declaration, Error, Format, Input, Job, Limits, Pace, Sink, Staged, Subject, WholeJobs};
+use splitcheck::{
+    BatchReader, BatchSplitter, CrossCheck, Declaration, Error, Format, Input, Job, Limits, Pace, Sink, Staged,
+    Subject, WholeJobs,
+};
 use std::collections::BTreeMap;
 use std::process::Command;
 use std::sync::Arc;
@@ -32,7 +35,10 @@ pub(crate) struct Launcher {
 }
 
 impl Launcher {
-    pub fn of_engine(installs: bool, command: impl Fn(&[String]) -> Result<Command, Error> + Send + Sync + 'static) -> Self {
+    pub fn of_engine(
+        installs: bool,
+        command: impl Fn(&[String]) -> Result<Command, Error> + Send + Sync + 'static,
+    ) -> Self {
         Self { command: Arc::new(command), installs, pace: Pace::Engine }
     }
 
@@ -73,7 +79,9 @@ pub(crate) fn open(name: &str, settings: &Settings, launcher: Launcher) -> Resul
             let remote = Remote::new(pool, reader, reads == Reads::Jobs, &keys.needs_libraries_for);
             let declaration = reads.with_defaults(declaration);
             let subject = match &storage {
-                Some(storage) => subject_of(name, storage.under(remote), reads).with_declaration(storage.slowed(declaration)),
+                Some(storage) => {
+                    subject_of(name, storage.under(remote), reads).with_declaration(storage.slowed(declaration))
+                }
                 None => subject_of(name, remote, reads).with_declaration(declaration),
             };
             subject.with_reader_name(reader)
@@ -109,7 +117,8 @@ pub(crate) fn rehearse(name: &str, launcher: Launcher) -> Result<(), Error> {
     let staged = Staged::new(Input::new(Format::Lines, "input.txt", "line\n"));
     let job = Job { staged: &staged, injection: Default::default() };
     let is_of_text = |reader: &Declared| {
-        reader.keys.reads == Reads::Splits && reader.declaration.formats.as_ref().is_some_and(|formats| formats.contains(&Format::Lines))
+        reader.keys.reads == Reads::Splits
+            && reader.declaration.formats.as_ref().is_some_and(|formats| formats.contains(&Format::Lines))
     };
     for reader in greeting::readers(name, &pool.greeting(false)?)?.into_iter().filter(is_of_text).take(2) {
         let remote = Remote::new(&pool, &reader.name, false, &[]);

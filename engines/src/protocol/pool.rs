@@ -1,12 +1,12 @@
 //! The long-lived children of one adapter. Each serves one batch at a time, so there are as many
 //! as there are busy workers.
 
+use super::wire;
+use crate::Settings;
 use crate::process::{Break, Process};
 use crate::timeouts::Timeouts;
-use super::wire;
 use splitcheck::driver::{Listed, temporary_folder};
 use splitcheck::{Error, Pace};
-use crate::Settings;
 use splitcheck_oracles::Injection;
 use splitcheck_oracles::text::printable;
 use std::process::Command;
@@ -58,10 +58,6 @@ impl Pool {
             dies: false.into(),
             idle: Mutex::default(),
         })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
     }
 
     /// The JSON of the adapter's greeting. `with_spare` starts a second worker's child meanwhile, to be

@@ -5,7 +5,10 @@ use super::wire::{self, Requests};
 use crate::process::{Break, Process};
 use crate::timeouts::{most_pieces, silence};
 use splitcheck::driver::budgets::QUICK_TO_SPLIT_BYTES;
-use splitcheck::{Anomaly, BatchReader, BatchSplitter, Error, Failure, Feature, Input, Job, Limits, Range, Sink, Split, Staged, WholeJobs};
+use splitcheck::{
+    Anomaly, BatchReader, BatchSplitter, Error, Failure, Feature, Input, Job, Limits, Range, Sink, Split, Staged,
+    WholeJobs,
+};
 use splitcheck_oracles::Record;
 use splitcheck_oracles::text::printable;
 use std::path::Path;
@@ -154,7 +157,10 @@ impl BatchReader for Remote {
             (split, _) if self.whole_jobs => _ = requests.tag(b'J').number(WholeJobs::size(split)),
             (_, Some(token)) => _ = requests.tag(b'T').bytes(token),
             (split, None) => {
-                split.extents().iter().for_each(|extent| _ = requests.tag(b'R').number(extent.file as u64).range(extent.range));
+                split
+                    .extents()
+                    .iter()
+                    .for_each(|extent| _ = requests.tag(b'R').number(extent.file as u64).range(extent.range));
             }
         };
         let pieces = splits.iter().filter(|_| self.whole_jobs).map(|split| most_pieces(job.input(), split)).max();
@@ -226,4 +232,3 @@ impl BatchSplitter for Remote {
         Ok(plans)
     }
 }
-

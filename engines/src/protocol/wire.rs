@@ -1,8 +1,8 @@
 //! The adapter protocol's bytes: requests out, replies in.
 
 use crate::process::{Break, Process};
-use splitcheck::{Anomaly, Error, Extent, Failure, Input, Key, Range, Sink, Split};
 use memchr::memmem;
+use splitcheck::{Anomaly, Error, Extent, Failure, Input, Key, Range, Sink, Split};
 use splitcheck_oracles::text::{escape, printable};
 use std::path::Path;
 

@@ -5,8 +5,8 @@ use splitcheck::corpora::draft::Draft;
 use splitcheck::corpora::formats::streaming;
 use splitcheck::corpora::{Case, Format};
 use splitcheck::driver::{Replay, Snapshot};
-use splitcheck_engines::{Settings, open};
 use splitcheck::{Dialect, Error, Input, Plan, Projection, Range, Subject, strategies};
+use splitcheck_engines::{Settings, open};
 use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -25,7 +25,8 @@ pub const PROPERTIES: [Property; 3] = [
     Property { name: "replies", samples: replies, check: is_a_finding_or_a_clear_error },
 ];
 
-static REFERENCE: LazyLock<Subject> = LazyLock::new(|| open("reference", &Settings::default()).unwrap().readers.remove(0));
+static REFERENCE: LazyLock<Subject> =
+    LazyLock::new(|| open("reference", &Settings::default()).unwrap().readers.remove(0));
 
 /// A file's first line says how to read the rest: its format, name, options and a split size.
 type Heading = (Format, String, splitcheck::oracles::Options, std::num::NonZeroU8);

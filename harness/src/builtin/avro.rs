@@ -1,8 +1,9 @@
 //! The reference reader of Avro containers. A range owns the block after each marker that starts in it.
 
 use super::sync_search::{find, wire_at};
-use crate::{Range, Sink, Source};
+use crate::subject::{Sink, Source};
 use splitcheck_corpora::formats::avro::{Blocks, Header, MARKER_BYTES};
+use splitcheck_oracles::Range;
 use std::io;
 
 pub(super) fn read(file: &mut Source, range: Range, sink: &mut Sink) -> io::Result<()> {

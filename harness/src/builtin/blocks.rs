@@ -3,8 +3,8 @@
 //! Every read seeks and scans for its first marker. Only the decoding of a block is remembered,
 //! by its bit offset.
 
-use crate::Source;
-use splitcheck_corpora::formats::bzip2::{self, Block, Marker};
+use crate::subject::Source;
+use splitcheck_corpora::codecs::bzip2::{self, Block, Marker};
 use std::io;
 use std::sync::Arc;
 

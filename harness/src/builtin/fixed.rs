@@ -1,8 +1,9 @@
 //! The reference reader of fixed-length records. A range owns those that start in it.
 
 use super::sync_search::wire_at;
-use crate::{Key, Range, Sink, Source};
+use crate::subject::{Sink, Source};
 use splitcheck_corpora::formats::fixed::record_length;
+use splitcheck_oracles::{Key, Range};
 use std::io;
 
 pub(super) fn read(file: &mut Source, range: Range, sink: &mut Sink) -> io::Result<()> {

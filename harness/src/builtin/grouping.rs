@@ -1,8 +1,9 @@
 //! Hadoop's splitters that group lines or files, where the others divide bytes.
 
-use crate::{Dialect, Extent, Input, Key, Range, ReadError, Split, Splitter};
-use splitcheck_corpora::{Format, Visitor};
-use splitcheck_oracles::Options;
+use crate::error::ReadError;
+use crate::subject::{Extent, Split, Splitter};
+use splitcheck_corpora::{Dialect, Format, Input, Visitor};
+use splitcheck_oracles::{Key, Options, Range};
 use std::io;
 
 /// The splits of `NLineInputFormat`, whose size counts lines. Each lies one byte before its lines,
@@ -48,7 +49,7 @@ impl Splitter for NLineSplitter {
         false
     }
 
-    fn is_splittable(&self, input: &Input) -> Result<bool, crate::Error> {
+    fn is_splittable(&self, input: &Input) -> Result<bool, crate::error::Error> {
         Ok(input.is_plain_lines())
     }
 }
@@ -102,7 +103,9 @@ impl Splitter for CombineSplitter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Check, Reference, Subject};
+    use crate::builtin::Reference;
+    use crate::check::Check;
+    use crate::subject::Subject;
     use splitcheck_corpora::File;
 
     fn splits(splitter: impl Splitter, contents: &[&[u8]], size: u64) -> String {

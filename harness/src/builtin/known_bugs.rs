@@ -4,9 +4,10 @@
 use super::late_handover::LateHandover;
 use super::model::{ExtraRecord, Model};
 use super::model_feed::{BlockRules, FirstBlock};
-use super::{Reference, StockSplitter, built_in, cut_bugs, row_bugs, sync_bugs};
-use crate::{Anomaly, Dialect, Reader, Subject};
-use splitcheck_corpora::options;
+use super::{Reference, built_in, cut_bugs, row_bugs, sync_bugs};
+use crate::subject::{Reader, StockSplitter, Subject};
+use splitcheck_corpora::{Dialect, Feature};
+use splitcheck_oracles::Anomaly;
 
 /// A subject with one fault.
 pub struct KnownBug {
@@ -134,9 +135,8 @@ pub static KNOWN_BUGS: &[KnownBug] = &[
         id: "DATAFUSION-12328",
         mechanism: "the splitter aligns cuts to LF, while the reader uses a custom delimiter",
         anomaly: Anomaly::Altered,
-        subject: || Subject {
-            understands: |input| input.options.contains_key(options::DELIMITER),
-            ..built_in(cut_bugs::reads_exactly_its_range, &["delimited"])
+        subject: || {
+            built_in(cut_bugs::reads_exactly_its_range, &["delimited"])
                 .with_splitter(cut_bugs::AlignsToLineFeeds)
                 .with_dialect(Dialect::PLAIN)
         },
@@ -192,7 +192,7 @@ pub static KNOWN_BUGS: &[KnownBug] = &[
 ];
 
 fn of_rows(reader: impl Reader + 'static) -> Subject {
-    Subject { understands: |input| !input.is_compressed(), ..built_in(reader, &["csv", "jsonl"]) }
+    lacking(&[Feature::Gzip, Feature::Bzip2], built_in(reader, &["csv", "jsonl"]))
 }
 
 fn with_blocks(blocks: BlockRules) -> Subject {
@@ -200,20 +200,21 @@ fn with_blocks(blocks: BlockRules) -> Subject {
 }
 
 fn modelled(model: Model) -> Subject {
-    Subject {
-        // No reader of this shape is right with such delimiters, whatever its parameters.
-        understands: |input| {
-            !input
-                .options
-                .get(options::DELIMITER)
-                .is_some_and(|delimiter| options::overlaps_itself(delimiter.as_bytes()))
-        },
-        ..built_in(model, &["text", "delimited", "gzip", "bzip2"])
-    }
+    // No reader of this shape is right with such delimiters, whatever its parameters.
+    lacking(&[Feature::SelfOverlappingDelimiter], built_in(model, &["text", "delimited", "gzip", "bzip2"]))
+}
+
+fn lacking(features: &[Feature], mut subject: Subject) -> Subject {
+    subject.declaration.lacks = features.into();
+    subject
 }
 
 #[cfg(test)]
-#[test]
-fn the_model_is_right_without_its_bugs() {
-    crate::Check::new(modelled(Model::SOUND)).seeds(0..3).assert_exactly_once();
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_model_is_right_without_its_bugs() {
+        crate::check::Check::new(modelled(Model::SOUND)).seeds(0..3).assert_exactly_once();
+    }
 }

@@ -1,6 +1,8 @@
 //! A line reader that is right until it is asked to hand over its tail.
 
-use crate::{Range, ReadError, Reader, Sink, Source};
+use crate::error::ReadError;
+use crate::subject::{Reader, Sink, Source};
+use splitcheck_oracles::Range;
 use std::io::{BufRead, Seek, SeekFrom};
 
 /// It grants a tail that starts exactly on the record it has just returned.

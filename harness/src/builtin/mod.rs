@@ -13,7 +13,6 @@ mod model_feed;
 mod row_bugs;
 mod rows;
 mod sequencefile;
-mod splitters;
 mod streams;
 mod sync_bugs;
 mod sync_search;
@@ -21,11 +20,11 @@ mod unsplittable;
 
 pub use grouping::{CombineSplitter, NLineSplitter};
 pub use known_bugs::{KNOWN_BUGS, KnownBug};
-pub use splitters::StockSplitter;
 
-use crate::subject::Reach;
-use crate::{Declaration, Dialect, Range, ReadError, Reader, Sink, Source, Subject};
-use splitcheck_corpora::{CORPORA, Format};
+use crate::error::ReadError;
+use crate::subject::{Declaration, Reader, Scope, Sink, Source, StockSplitter, Subject};
+use splitcheck_corpora::{CORPORA, Dialect, Format};
+use splitcheck_oracles::Range;
 
 /// A split reader for every format, which follows Hadoop's ownership rules and is right where
 /// Hadoop is wrong. It finds its place by seeking and scanning, as any reader must.
@@ -42,7 +41,9 @@ impl Reader for Reference {
             Format::Fixed if input.splittable(file.file()) => Ok(fixed::read(file, range, sink)?),
             Format::Csv | Format::Jsonl if input.splittable(file.file()) => Ok(rows::read(file, range, sink)?),
             Format::Unknown => Err("the file's format is unknown".into()),
-            _ => Ok(unsplittable::read(file, range, sink)?),
+            Format::Fixed | Format::Csv | Format::Jsonl | Format::TypedBytes | Format::WholeFile => {
+                Ok(unsplittable::read(file, range, sink)?)
+            }
         }
     }
 
@@ -54,24 +55,22 @@ impl Reader for Reference {
         at: u64,
         sink: &mut Sink,
     ) -> Result<Option<Range>, ReadError> {
-        match file.job().0.input().format {
-            Format::Lines => lines::read(file, range, Some((after, at)), sink),
-            _ => self.read(file, range, sink).map(|()| None),
+        if file.job().0.input().format == Format::Lines {
+            return lines::read(file, range, Some((after, at)), sink);
         }
+        self.read(file, range, sink).map(|()| None)
     }
 }
 
 /// What a built-in subject is unless it says otherwise.
 fn built_in(reader: impl Reader + 'static, corpora: &[&str]) -> Subject {
-    Subject {
-        reach: Reach::OwnFormats,
-        declaration: Declaration { dialect: Some(Dialect::HADOOP), ..Declaration::of_corpora(corpora) },
-        ..Subject::new("", reader).with_splitter(StockSplitter::Mapreduce)
-    }
+    let (scope, dialect) = (Some(Scope::OwnFormats), Some(Dialect::HADOOP));
+    let declaration = Declaration { scope, dialect, ..Declaration::of_corpora(corpora) };
+    Subject::new("", reader).with_splitter(StockSplitter::Mapreduce).with_declaration(declaration)
 }
 
 /// The subject that `spec` names, if it is built in.
-pub(crate) fn open(spec: &str) -> Option<Subject> {
+pub fn open(spec: &str) -> Option<Subject> {
     if spec == "reference" {
         let corpora: Vec<_> = CORPORA.iter().map(|corpus| corpus.name).collect();
         return Some(Subject { name: spec.into(), ..built_in(Reference, &corpora).with_handover() });

@@ -2,9 +2,11 @@
 //! [`Model::SOUND`] it is right, which shows that each known bug fails by its mechanism alone.
 
 use super::model_feed::{BlockRules, Feed};
-use crate::{Key, Range, ReadError, Reader, Sink, Source};
+use crate::error::ReadError;
+use crate::subject::{Reader, Sink, Source};
 use splitcheck_corpora::formats::lines::BOM;
 use splitcheck_corpora::{Compression, options};
+use splitcheck_oracles::{Key, Range};
 use std::io;
 
 #[derive(Clone, Copy)]

@@ -1,8 +1,10 @@
 //! The byte stream under the Hadoop-shaped model: buffer refills, and where a range ends.
 
 use super::blocks::next_block;
-use crate::{Range, Source};
+use crate::subject::Source;
 use splitcheck_corpora::Compression;
+use splitcheck_corpora::codecs::gzip;
+use splitcheck_oracles::Range;
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, SeekFrom};
 
@@ -78,7 +80,7 @@ impl<'a, 'file> Feed<'a, 'file> {
             Compression::Gzip => {
                 feed.file.seek(SeekFrom::Start(range.start))?;
                 let mut all = Vec::new();
-                flate2::bufread::MultiGzDecoder::new(&mut *feed.file).read_to_end(&mut all)?;
+                gzip::reader(&mut *feed.file)?.read_to_end(&mut all)?;
                 feed.ready.push_back(all);
             }
         }

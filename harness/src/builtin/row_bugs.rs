@@ -1,8 +1,11 @@
 //! Readers of CSV and JSON Lines, each with the mechanism of one bug.
 
 use super::rows::{self, after_line_at, read_until};
-use crate::{Dialect, Range, ReadError, Sink, Source};
+use crate::error::ReadError;
+use crate::subject::{Sink, Source};
+use splitcheck_corpora::Dialect;
 use splitcheck_corpora::formats::rows::{Encoding, Scanner, Syntax};
+use splitcheck_oracles::Range;
 use std::io::{Seek, SeekFrom};
 
 /// How many rows must look right before a line's start is taken for a row's.

@@ -1,7 +1,9 @@
 //! The reference reader of CSV and JSON Lines. A range owns each row whose preceding byte is in it.
 
-use crate::{Dialect, Range, Sink, Source};
+use crate::subject::{Sink, Source};
+use splitcheck_corpora::Dialect;
 use splitcheck_corpora::formats::rows::{Scanner, Syntax};
+use splitcheck_oracles::Range;
 use std::io::{self, Seek, SeekFrom};
 
 pub(super) fn read(file: &mut Source, range: Range, sink: &mut Sink) -> io::Result<()> {

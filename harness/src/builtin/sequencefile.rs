@@ -2,8 +2,9 @@
 //! it, and those after the header if the header ends in it.
 
 use super::sync_search::{find, wire_at};
-use crate::{Key, Range, Sink, Source};
+use crate::subject::{Sink, Source};
 use splitcheck_corpora::formats::sequencefile::{Header, SYNC_BYTES};
+use splitcheck_oracles::{Key, Range};
 use std::io;
 
 pub(super) fn read(file: &mut Source, range: Range, sink: &mut Sink) -> io::Result<()> {

@@ -1,8 +1,9 @@
 //! The reference's view of a range: decompressed bytes, and which of them the range owns.
 
 use super::blocks::{FIRST_MARKER_BIT, next_block};
-use crate::{Range, Source};
-use splitcheck_corpora::formats::bzip2::Block;
+use crate::subject::Source;
+use splitcheck_corpora::codecs::bzip2::Block;
+use splitcheck_oracles::Range;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::sync::Arc;
 

@@ -2,9 +2,11 @@
 
 use super::sync_search::{find, wire_at};
 use super::{avro, sequencefile};
-use crate::{Range, ReadError, Sink, Source};
+use crate::error::ReadError;
+use crate::subject::{Sink, Source};
 use splitcheck_corpora::formats::avro::MARKER_BYTES;
 use splitcheck_corpora::formats::sequencefile::{ESCAPE, SYNC_BYTES};
+use splitcheck_oracles::Range;
 
 /// Searches from inside the header as from anywhere else, and takes the four bytes before the
 /// marker that it finds for an escape.

@@ -1,8 +1,9 @@
 //! Finding a sync marker from an arbitrary offset.
 
-use crate::{Range, Source};
+use crate::subject::Source;
 use memchr::memmem;
-use splitcheck_corpora::formats::wire::Wire;
+use splitcheck_corpora::wire::Wire;
+use splitcheck_oracles::Range;
 use std::io::{self, BufRead, Seek, SeekFrom};
 
 /// The first occurrence of `marker` that starts within `starts`.

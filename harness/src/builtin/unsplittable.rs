@@ -1,8 +1,9 @@
 //! The reference reader of files in which no record can be found but from the start. With no
 //! range to honour, there is nothing for it to do but run the whole-file decoder.
 
-use crate::{Dialect, Key, Range, Sink, Source};
-use splitcheck_corpora::Visitor;
+use crate::subject::{Sink, Source};
+use splitcheck_corpora::{Dialect, Visitor};
+use splitcheck_oracles::{Key, Range};
 use std::io;
 
 pub(super) fn read(file: &mut Source, range: Range, sink: &mut Sink) -> io::Result<()> {

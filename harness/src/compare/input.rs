@@ -1,15 +1,17 @@
 //! Two subjects on one input.
 
+use crate::error::Error;
 use crate::execute::Reading;
 use crate::judge::{Judge, Judged};
-use crate::run::units::Loaded;
-use crate::sweep::{Coverage, Planner, check_sizes, given_plans, has_cut, is_said_to_be_unsplittable, left_out, Request};
-use splitcheck_oracles::{Anomaly, Plan, Counts, DifferenceKind, Injection, InputOutcome, Rules};
-use crate::subject::{Cuts, Staged, Subject};
-use crate::error::Error;
-use splitcheck_corpora::{Input, Format, options};
 use crate::run::Target;
+use crate::run::units::Loaded;
+use crate::subject::{Cuts, Staged, Subject};
+use crate::sweep::{
+    Coverage, Planner, Request, check_sizes, given_plans, has_cut, is_said_to_be_unsplittable, left_out,
+};
 use splitcheck_corpora::formats::lines::BOM;
+use splitcheck_corpora::{Format, Input, options};
+use splitcheck_oracles::{Anomaly, Counts, DifferenceKind, Injection, InputOutcome, Plan, Rules};
 use std::collections::BTreeMap;
 
 /// Sound splitters differ on whether a file this small is worth cutting.

@@ -2,18 +2,18 @@
 
 mod input;
 
-use crate::judge::{Judge, describe, observe};
-use crate::run::{conclude, Target};
-use crate::run::units::{Loaded, Unit, units};
-use crate::sweep::{Coverage, Origin, is_sampled};
 use crate::error::Error;
-use splitcheck_corpora::Input;
-use splitcheck_oracles::{Plan, Difference, DifferenceKind, Injection, InputOutcome, Results, Row, Verdict, Witness};
-use crate::subject::{Subject, corpus_of, Scope};
 use crate::interrupt;
+use crate::judge::{Judge, describe, observe};
+use crate::run::units::{Loaded, Unit, units};
+use crate::run::{Target, conclude};
+use crate::subject::{Scope, Subject, corpus_of};
+use crate::sweep::{Coverage, Origin, is_sampled};
 use input::{Compared, compare_input, stage};
 use rayon::prelude::*;
+use splitcheck_corpora::Input;
 use splitcheck_oracles::text::counted;
+use splitcheck_oracles::{Difference, DifferenceKind, Injection, InputOutcome, Plan, Results, Row, Verdict, Witness};
 
 /// A difference on the smallest input that shows it, before it is put into words.
 struct Sighting<'a> {
@@ -66,12 +66,8 @@ pub fn compare(targets: &[Target; 2]) -> Result<Results, Error> {
 /// The first target, narrowed to the corpora that both read by default unless the user names inputs.
 fn common_ground([first, second]: &[Target; 2]) -> Target {
     let mut lead = first.clone();
-    let is_theirs = |selector: &&str| {
-        second
-            .readers
-            .iter()
-            .any(|reader| reader.declaration.names_corpus(corpus_of(selector)))
-    };
+    let is_theirs =
+        |selector: &&str| second.readers.iter().any(|reader| reader.declaration.names_corpus(corpus_of(selector)));
     for reader in lead.readers.iter_mut().filter(|_| first.request.corpora.is_empty() && first.request.files.is_empty())
     {
         reader.declaration.corpora =
@@ -116,7 +112,8 @@ fn compare_unit<'a>(
             (format!("{} and {}", readers[0].name, readers[1].name), readers.map(|reader| &reader.reader_name[..]));
         let reader = if names[0] == names[1] { names[0].into() } else { names.join(" ") };
         let mut row = Row::new(&subject, reader.trim(), loaded.corpus, &loaded.case, order << 8 | index as u64);
-        (row.is_file, row.is_job) = (loaded.origin == Origin::User, readers.iter().any(|reader| reader.runs_whole_jobs()));
+        (row.is_file, row.is_job) =
+            (loaded.origin == Origin::User, readers.iter().any(|reader| reader.runs_whole_jobs()));
         row.notes.extend(loaded.note.clone());
         let mut coverage = Coverage::default();
         for (input, compared) in loaded.inputs.iter().zip(compared?) {

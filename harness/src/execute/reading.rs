@@ -1,7 +1,7 @@
 //! What one plan returned, in constant space.
 
-use splitcheck_oracles::{Failure, Digest, Flaw};
 use crate::subject::{Sink, Split};
+use splitcheck_oracles::{Digest, Failure, Flaw};
 
 /// What one plan returned.
 #[derive(Clone, Debug, Default)]

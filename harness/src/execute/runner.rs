@@ -4,15 +4,17 @@
 //! the caller decides whether to go on.
 
 use super::Reading;
-use crate::budgets::{BATCH_BYTES, OUTPUT_PER_BYTE, OUTPUT_PER_UNSPLIT, SPARE_OUTPUT_BYTES, SPARE_OUTPUT_RECORDS, UNSPLIT_OUTPUT_FACTOR};
-use crate::subject::{Keeper, Limits, Job, Sink, Split, Staged, StockSplitter, Subject};
+use crate::budgets::{
+    BATCH_BYTES, OUTPUT_PER_BYTE, OUTPUT_PER_UNSPLIT, SPARE_OUTPUT_BYTES, SPARE_OUTPUT_RECORDS, UNSPLIT_OUTPUT_FACTOR,
+};
 use crate::error::Error;
-use splitcheck_oracles::{Failure, Plan, Range, Flaw, Injection, coverage_flaw};
-use splitcheck_corpora::Input;
 use crate::interrupt;
+use crate::subject::{Job, Keeper, Limits, Sink, Split, Staged, StockSplitter, Subject};
 use rayon::prelude::*;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use splitcheck_corpora::Input;
+use splitcheck_oracles::{Failure, Flaw, Injection, Plan, Range, coverage_flaw};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 
 /// Each split of a plan with what it returned, in file order.

@@ -15,15 +15,15 @@ pub use reproduction::Reproduction;
 pub use snapshot::Snapshot;
 pub use store::{accept, accepted_in, pending_in, renew_headers, with_old_header};
 
-use crate::run::{SweptRow, NewFinding, Run, new_findings, Target};
 use crate::error::Error;
+use crate::run::user_files::SNAPSHOT_FOLDER;
+use crate::run::{NewFinding, Run, SweptRow, Target, new_findings};
+use review::Accepted;
 use seen::Seen;
 use splitcheck_corpora::Case;
 use splitcheck_oracles::{FailureClass, Finding, Results, Status};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use review::Accepted;
-use crate::run::user_files::SNAPSHOT_FOLDER;
 
 /// A folder of snapshots, and how a run uses it.
 #[derive(Clone, Debug)]
@@ -53,7 +53,8 @@ fn baseline(run: &Run, target: &Target, rows: &[SweptRow], accepted: &[Accepted]
     let Some(request) = target.request.default_run().filter(|_| has_snapshots) else { return Ok(Vec::new()) };
     let (by_default, _) = run.sweep(&Target { request, ..target.clone() }, 0, None, &|_| {})?;
     let is_made = |other: &SweptRow| {
-        rows.iter().any(|each| each.recipe.is_none() && (&each.row.case, each.reader) == (&other.row.case, other.reader))
+        rows.iter()
+            .any(|each| each.recipe.is_none() && (&each.row.case, each.reader) == (&other.row.case, other.reader))
     };
     Ok(by_default.into_iter().filter(|row| !is_made(row)).collect())
 }

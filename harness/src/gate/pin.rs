@@ -1,15 +1,15 @@
 //! Pins: what a passing subject returns for a case and which range owns what, byte for byte.
 
 use super::{Gate, case_label, store};
-use crate::judge::{Judge, describe, observe};
-use crate::run::{SweptRow, Target};
-use crate::run::units::{Loaded, Unit, units};
-use crate::sweep::{Origin, is_sampled};
-use crate::subject::{Cuts, Staged};
 use crate::error::Error;
-use splitcheck_oracles::{Plan, Range, Difference, DifferenceKind, Digest, Injection, Results};
+use crate::judge::{Judge, describe, observe};
+use crate::run::units::{Loaded, Unit, units};
+use crate::run::{SweptRow, Target};
+use crate::subject::{Cuts, Staged};
+use crate::sweep::{Origin, is_sampled};
 use rayon::prelude::*;
 use splitcheck_oracles::text::{counted, slug};
+use splitcheck_oracles::{Difference, DifferenceKind, Digest, Injection, Plan, Range, Results};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 

@@ -3,13 +3,13 @@
 use super::Snapshot;
 use super::snapshot::Cut;
 use crate::budgets::{MAX_PADDED_BYTES, SLOP_DIVISOR};
+use crate::error::Error;
 use crate::judge::{Judge, PlanVerdict, describe, observe, observe_repeatedly};
 use crate::run::bare_finding;
-use crate::subject::{Scope, Cuts, Staged, Subject};
-use splitcheck_oracles::{Anomaly, Plan, Finding, Injection, Options, Outcome, Status};
-use crate::error::Error;
+use crate::subject::{Cuts, Scope, Staged, Subject};
 use splitcheck_corpora::{Input, options, padding};
 use splitcheck_oracles::text::printable;
+use splitcheck_oracles::{Anomaly, Finding, Injection, Options, Outcome, Plan, Status};
 use std::path::{Path, PathBuf};
 
 /// How to replay.

@@ -44,7 +44,8 @@ struct Behaviour {
 impl Reproduction {
     /// That of a snapshot which `reader` has just replayed.
     pub fn of(replayed: &Replayed, snapshot: &Snapshot, reader: &Subject) -> Result<Self, Error> {
-        let (staged, overrides, injection) = (Staged::new(replayed.input.clone()), snapshot.cut.rules, replayed.injection);
+        let (staged, overrides, injection) =
+            (Staged::new(replayed.input.clone()), snapshot.cut.rules, replayed.injection);
         let judge = Judge::new(reader, &staged, overrides)?;
         let anomaly = replayed.fails().then_some(replayed.finding.anomaly);
         let plan = match (&replayed.plan, replayed.finding.split_size.map(Plan::Size)) {

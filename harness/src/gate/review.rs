@@ -3,9 +3,9 @@
 use super::seen::Seen;
 use super::snapshot::Output;
 use super::{Gate, Replayed, Snapshot};
-use crate::run::{SweptRow, bare_finding, Target};
-use splitcheck_oracles::{Anomaly, FailureClass, Finding, Outcome, Signature, Status, Witness};
 use crate::error::Error;
+use crate::run::{SweptRow, Target, bare_finding};
+use splitcheck_oracles::{Anomaly, FailureClass, Finding, Outcome, Signature, Status, Witness};
 use std::path::PathBuf;
 
 const MAX_CHANGES_TOLD: usize = 4;

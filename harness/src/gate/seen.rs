@@ -2,11 +2,11 @@
 //! accepted fault cannot hide another of its signature.
 
 use super::case_label;
-use splitcheck_oracles::{Anomaly, FailureClass};
 use crate::budgets::{MAX_OTHER_PINNED_ROWS, UNSTABLE_GROWTH, UNSTABLE_SLACK};
 use crate::run::SweptRow;
 use crate::sweep::Request;
 use serde::{Deserialize, Serialize};
+use splitcheck_oracles::{Anomaly, FailureClass};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MILLION: f64 = 1e6;

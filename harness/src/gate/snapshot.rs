@@ -4,14 +4,14 @@ use super::seen::Seen;
 use super::store;
 use super::stored_file::StoredFile;
 use crate::budgets::MAX_FIRST_WITNESS_BYTES;
-use crate::run::{Reproduced, NewFinding};
-use crate::shrink::Counterexample;
 use crate::error::Error;
-use splitcheck_corpora::{Input, Content, File, Format, options};
 use crate::judge::Overrides;
-use splitcheck_oracles::{Plan, Injection, Mark, Options, Signature, Stretch, Witness};
+use crate::run::{NewFinding, Reproduced};
+use crate::shrink::Counterexample;
 use serde::{Deserialize, Serialize};
+use splitcheck_corpora::{Content, File, Format, Input, options};
 use splitcheck_oracles::text::{escape, hex_word};
+use splitcheck_oracles::{Injection, Mark, Options, Plan, Signature, Stretch, Witness};
 use std::io;
 use std::path::{Path, PathBuf};
 

@@ -1,12 +1,12 @@
 //! The snapshot folder: file names, insta's envelope, and pending files.
 
 use crate::error::Error;
+use crate::leftovers::write_atomically;
 use crate::run::Target;
 use splitcheck_oracles::Digest;
 use splitcheck_oracles::text::slug;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use crate::leftovers::write_atomically;
 
 pub(super) const ACCEPTED: &str = ".snap";
 pub(super) const PENDING: &str = ".snap.new";

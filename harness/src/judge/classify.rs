@@ -3,10 +3,13 @@
 use super::fairness::plain_bounds;
 use super::{Judge, WrongPlan, observe};
 use crate::budgets::MAX_TRACED;
-use splitcheck_oracles::{Anomaly, Plan, FailureClass, Injection, Landmark, LandmarkKind, Options, Place, SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Site, FailureCount, UNTRACED, sites};
-use crate::subject::{Cuts, Staged};
 use crate::error::Error;
+use crate::subject::{Cuts, Staged};
 use splitcheck_corpora::{Input, options};
+use splitcheck_oracles::{
+    Anomaly, FailureClass, FailureCount, Injection, Landmark, LandmarkKind, Options, Place, Plan, SHORT_READS,
+    SHORT_SIZE, SMALL_BUFFER, Site, UNTRACED, sites,
+};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The wrong plans of one input that are of one class, and the simplest of them.
@@ -36,7 +39,11 @@ pub(crate) fn unstable() -> FailureClass {
 }
 
 /// `defines` are the user's options, which are part of the subject and so of no signature.
-pub(crate) fn classify(judge: &Judge, mut failed: Vec<WrongPlan>, defines: &Options) -> Result<Vec<FailureGroup>, Error> {
+pub(crate) fn classify(
+    judge: &Judge,
+    mut failed: Vec<WrongPlan>,
+    defines: &Options,
+) -> Result<Vec<FailureGroup>, Error> {
     if failed.is_empty() {
         return Ok(Vec::new());
     }

@@ -1,9 +1,9 @@
 //! One pass of the whole-file decoder: the written records' digest, and the landmarks.
 
 use crate::budgets::{LANDMARK_RADIUS, LANDMARK_RUN, MAX_LANDMARKS, UNKNOWN_EXPANSION};
-use splitcheck_corpora::{Dialect, Input, Content, Facts, Format, Visitor};
 use crate::error::Error;
-use splitcheck_oracles::{Key, Range, Digest, Fingerprint, Landmark, LandmarkKind, Signature, sites};
+use splitcheck_corpora::{Content, Dialect, Facts, Format, Input, Visitor};
+use splitcheck_oracles::{Digest, Fingerprint, Key, Landmark, LandmarkKind, Range, Signature, sites};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 

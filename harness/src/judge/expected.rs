@@ -2,11 +2,11 @@
 
 use super::decoded::longest_record;
 use super::{Decoded, Keys, Overrides, Truth, cached};
-use crate::execute::{Reading, Runner, is_portable};
-use splitcheck_oracles::{Anomaly, Plan, Range, Digest, Injection, Rules};
 use crate::error::Error;
+use crate::execute::{Reading, Runner, is_portable};
 use crate::subject::{Sink, SizeUnit};
 use splitcheck_corpora::Format;
+use splitcheck_oracles::{Anomaly, Digest, Injection, Plan, Range, Rules};
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 

@@ -28,11 +28,11 @@ pub(crate) use observe::{Observation, observe, observe_repeatedly};
 pub use overrides::{Keys, Overrides, Truth};
 pub(crate) use verdict::{Judged, Judgement, PlanVerdict, Unjudged, WrongPlan};
 
-use crate::execute::{Order, Reading, Runner};
-use splitcheck_oracles::{Anomaly, Failure, Plan, Injection};
 use crate::error::Error;
-use splitcheck_corpora::Input;
+use crate::execute::{Order, Reading, Runner};
 use crate::subject::{Staged, Subject};
+use splitcheck_corpora::Input;
+use splitcheck_oracles::{Anomaly, Failure, Injection, Plan};
 use std::cell::OnceCell;
 use std::sync::Arc;
 

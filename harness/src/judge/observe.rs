@@ -3,11 +3,11 @@
 use super::Judge;
 use super::verdict::is_declined;
 use crate::budgets::{CHEAP_TO_REPEAT_BYTES, CONFIRMING_RUNS, UNSTABLE_RUNS};
+use crate::error::Error;
 use crate::execute::{Order, Reading, Reads, Runner};
 use crate::subject::{Keeper, Kept, Limits, Sink, Staged};
-use splitcheck_oracles::{Anomaly, Failure, Key, Plan, Diff, Digest, Injection, diff};
-use crate::error::Error;
 use splitcheck_corpora::Visitor;
+use splitcheck_oracles::{Anomaly, Diff, Digest, Failure, Injection, Key, Plan, diff};
 use std::sync::Arc;
 
 pub(crate) struct Observation {

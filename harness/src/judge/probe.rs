@@ -3,12 +3,15 @@
 
 use super::fairness::plain_bounds;
 use super::{Decoded, FairCuts};
-use crate::budgets::{MAX_REAL_RANGE, PROBE_EVERY_BYTE, PROBE_LANDMARK_SIZES, PROBE_PREFIX_BYTES, PROBE_SPLITS, PROBE_STEP, USUAL_MINIMUMS};
+use crate::budgets::{
+    MAX_REAL_RANGE, PROBE_EVERY_BYTE, PROBE_LANDMARK_SIZES, PROBE_PREFIX_BYTES, PROBE_SPLITS, PROBE_STEP,
+    USUAL_MINIMUMS,
+};
+use crate::error::Error;
 use crate::execute::Runner;
 use crate::subject::{Cuts, SizeUnit, Split, Staged};
-use crate::error::Error;
-use splitcheck_oracles::{Failure, Plan};
 use splitcheck_corpora::{Content, padding};
+use splitcheck_oracles::{Failure, Plan};
 
 pub(super) fn fair_cuts(runner: &Runner, decoded: &Decoded) -> Result<FairCuts, Error> {
     if let Some((copy, _)) = decoded.compact_copy(decoded.whole().end) {
@@ -47,9 +50,7 @@ fn cuts_and_minimum(runner: &Runner, decoded: &Decoded) -> Result<(Cuts, u64), E
         Cuts::Anywhere => (Cuts::Anywhere, minimum_in_large_file(runner)?),
         Cuts::OwnSplits => (Cuts::OwnSplits, 1),
         // A larger file has the same features. To ask about it may have an engine scan it all for a schema.
-        Cuts::Never if declaration.has_unsplittable_feature(input)? || !splitter.can_split(input)? => {
-            (Cuts::Never, 1)
-        }
+        Cuts::Never if declaration.has_unsplittable_feature(input)? || !splitter.can_split(input)? => (Cuts::Never, 1),
         Cuts::Never if !is_small && first_to_cut(runner)?.is_some() => (Cuts::OwnSplits, 1),
         Cuts::Never => in_larger_files(runner)?,
     })

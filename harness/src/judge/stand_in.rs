@@ -4,12 +4,12 @@
 
 use super::{Judge, Judged, Judgement, PlanVerdict, Unjudged, WrongPlan};
 use crate::budgets::{MAX_REAL_RANGE, PADDING_STEP};
-use crate::execute::Order;
-use splitcheck_oracles::{Anomaly, Plan, Injection};
 use crate::error::Error;
-use splitcheck_corpora::Input;
+use crate::execute::Order;
 use crate::subject::Staged;
+use splitcheck_corpora::Input;
 use splitcheck_corpora::padding::{self, Padded};
+use splitcheck_oracles::{Anomaly, Injection, Plan};
 use std::io;
 
 /// Puts so many bytes before an input's own, and so many after.

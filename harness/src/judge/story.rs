@@ -4,8 +4,8 @@ use super::describe::{around, range_of};
 use super::observe::Share;
 use super::{Judge, Observation};
 use crate::subject::Kept;
-use splitcheck_oracles::{Anomaly, Plan, Range, Diff, Fingerprint, Mark, Read, Stretch};
 use splitcheck_oracles::text::{counted, escape, grouped, printable};
+use splitcheck_oracles::{Anomaly, Diff, Fingerprint, Mark, Plan, Range, Read, Stretch};
 
 pub(super) struct Story<'a> {
     judge: &'a Judge<'a>,

@@ -1,12 +1,12 @@
 //! The rules that a verdict rests on: which cuts are fair, what the truth is, and what a window spans.
 
 use super::*;
-use splitcheck_oracles::{Anomaly, Key, Plan, Range, Injection};
-use crate::subject::{Cuts, Declaration, Reader, Sink, Source, Split, Splitter, Staged, Subject};
-use splitcheck_corpora::{Dialect, Input, File, Format, Random, options};
-use crate::error::{Error, ReadError};
 use crate::builtin::Reference;
-use splitcheck_corpora::formats::bzip2;
+use crate::error::{Error, ReadError};
+use crate::subject::{Cuts, Declaration, Reader, Sink, Source, Split, Splitter, Staged, Subject};
+use splitcheck_corpora::codecs::bzip2;
+use splitcheck_corpora::{Dialect, File, Format, Input, Random, options};
+use splitcheck_oracles::{Anomaly, Injection, Key, Plan, Range};
 
 /// Makes the ranges that a function of the file's length and the size gives.
 struct Cutter(fn(u64, u64) -> Vec<Range>);
@@ -57,7 +57,7 @@ fn every_range_is_fair_only_if_the_splitter_can_cut_anywhere() {
         inputs.map(|input| with_judge(&subject, input, |judge| judge.fair().unwrap().cuts))
     };
     assert_eq!(of_each_size(reference()), [Never, Anywhere, Anywhere, Anywhere, OwnSplits]);
-    assert_eq!(of_each_size(Subject { whole_jobs: true, ..reference() }), [OwnSplits; 5]);
+    assert_eq!(of_each_size(reference().with_splitter(crate::subject::WholeJobs)), [OwnSplits; 5]);
     let splitters: [(&str, Cutter, _); 11] = [
         (
             "all from the start",

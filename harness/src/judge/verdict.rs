@@ -1,10 +1,10 @@
 //! From what a plan returned to its verdict: right, wrong, or unjudged for a named reason.
 
 use super::Expected;
-use crate::execute::{Order, Reading};
-use splitcheck_oracles::{Anomaly, Failure, Plan, Range, Digest, Injection};
 use crate::error::Error;
+use crate::execute::{Order, Reading};
 use splitcheck_corpora::Input;
+use splitcheck_oracles::{Anomaly, Digest, Failure, Injection, Plan, Range};
 use std::collections::BTreeMap;
 
 /// The verdicts on some plans, in their order.

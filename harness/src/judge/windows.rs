@@ -3,9 +3,9 @@
 
 use super::Decoded;
 use crate::budgets::{HEADER_BYTES, WHOLE_PLAN_BYTES, WINDOW_RADIUS};
-use splitcheck_oracles::{Plan, Range};
 use crate::subject::Staged;
 use splitcheck_corpora::Content;
+use splitcheck_oracles::{Plan, Range};
 
 /// The zeros before the island in a sparse file's compact copy.
 const COMPACT_HOLE: u64 = 16;

@@ -3,12 +3,12 @@
 use super::cross_check::cross_check;
 use super::{Candidate, Target};
 use crate::budgets::CHEAP_TO_REPEAT_BYTES;
-use crate::judge::{Judge, Observation, describe, observe, observe_repeatedly};
-use crate::shrink::{Counterexample, size_that_cuts_at, shrink};
-use splitcheck_oracles::{Anomaly, Plan, FailureMap, Finding, SHORT_SIZE, Signature, Status, Witness};
-use crate::subject::{Cuts, Staged, Subject};
 use crate::error::Error;
+use crate::judge::{Judge, Observation, describe, observe, observe_repeatedly};
+use crate::shrink::{Counterexample, shrink, size_that_cuts_at};
+use crate::subject::{Cuts, Staged, Subject};
 use splitcheck_oracles::text::counted;
+use splitcheck_oracles::{Anomaly, FailureMap, Finding, Plan, SHORT_SIZE, Signature, Status, Witness};
 
 /// A finding, and what its snapshot needs.
 pub(crate) struct NewFinding {
@@ -69,7 +69,14 @@ impl Candidate {
             first = self.as_first_seen(target, signature)?;
             finding.original = first.as_ref().map(|first| first.witness.clone());
         }
-        Ok(Some(NewFinding { finding, corpus: self.corpus.clone(), is_users: self.is_users, is_private, stored, first }))
+        Ok(Some(NewFinding {
+            finding,
+            corpus: self.corpus.clone(),
+            is_users: self.is_users,
+            is_private,
+            stored,
+            first,
+        }))
     }
 
     fn counterexample(&self) -> Counterexample {
@@ -200,6 +207,7 @@ pub(crate) fn bare_finding(reader: &Subject, case: &str, signature: &Signature, 
 fn split_setting(reader: &Subject, size: u64, input_bytes: u64) -> Option<String> {
     let key = reader.declaration.size_setting.as_ref()?;
     let size_setting = format!("{key}={}", reader.declaration.setting_for(size, input_bytes.max(1)));
-    let count_setting = reader.declaration.count_setting.iter().map(|key| format!(", {key}={}", input_bytes.div_ceil(size)));
+    let count_setting =
+        reader.declaration.count_setting.iter().map(|key| format!(", {key}={}", input_bytes.div_ceil(size)));
     Some(size_setting + &String::from_iter(count_setting))
 }

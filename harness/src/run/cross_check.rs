@@ -1,11 +1,11 @@
 //! What other readers make of a finding's witness.
 
 use crate::budgets::MAX_CONFIRMING_TASKS;
-use crate::judge::{Judge, Observation, observe};
-use splitcheck_oracles::{Anomaly, Failure, Plan};
-use crate::subject::{Cuts, CrossCheck};
 use crate::error::Error;
+use crate::judge::{Judge, Observation, observe};
+use crate::subject::{CrossCheck, Cuts};
 use splitcheck_oracles::text::{counted, printable};
+use splitcheck_oracles::{Anomaly, Failure, Plan};
 
 /// A note from each subject that the reader is cross-checked with.
 pub(super) fn cross_check(own: &Judge, seen: &Observation, split_size: Option<u64>) -> Result<Vec<String>, Error> {
@@ -30,7 +30,8 @@ fn by_parent(parent: &Judge, seen: &Observation) -> Result<Option<String>, Error
     }
     let by_parent = observe(parent, &seen.plan, seen.injection)?;
     let counts = |seen: &Observation| seen.reads.iter().map(|(_, sink)| sink.digest.count).collect::<Vec<_>>();
-    let is_alike = by_parent.anomaly == seen.anomaly && (by_parent.output == seen.output || counts(&by_parent) == counts(seen));
+    let is_alike =
+        by_parent.anomaly == seen.anomaly && (by_parent.output == seen.output || counts(&by_parent) == counts(seen));
     let name = &parent.subject().reader_name;
     Ok(is_alike.then(|| format!("The fault is inherited: {name}, which this class extends, fails in the same way.")))
 }

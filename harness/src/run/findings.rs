@@ -1,11 +1,11 @@
 //! Picks the first failure of each signature to become a finding.
 
-use super::{SweptRow, NewFinding, Candidate, Target};
+use super::{Candidate, NewFinding, SweptRow, Target};
 use crate::error::Error;
 use crate::interrupt;
 use crate::judge::unstable;
 use rayon::prelude::*;
-use splitcheck_oracles::{FailureClass, Signature, leaders, Results};
+use splitcheck_oracles::{FailureClass, Results, Signature, leaders};
 
 /// One finding for each class that leads, apart from those that the `accepted` signatures cover.
 /// Failures that a fresh process does not repeat are reclassed in `checked` as unstable.
@@ -29,7 +29,10 @@ pub(crate) fn new_findings(
             .filter(|class| !accepted.iter().any(|signature| signature.covers(class)))
             .collect();
         let first_of = |class: &FailureClass| {
-            *candidates.iter().find(|candidate| candidate.group.count.class == *class).expect("each class is from an example")
+            *candidates
+                .iter()
+                .find(|candidate| candidate.group.count.class == *class)
+                .expect("each class is from an example")
         };
         let is_open = |class: &&FailureClass| found.iter().all(|new| new.finding.signature != class.signature());
         let open: Vec<_> = leaders(&classes).into_iter().filter(is_open).map(first_of).collect();
@@ -50,7 +53,8 @@ pub(crate) fn new_findings(
             return Ok(found);
         }
         for SweptRow { row, candidates, .. } in checked.iter_mut() {
-            let counts = row.failures.iter_mut().chain(candidates.iter_mut().map(|candidate| &mut candidate.group.count));
+            let counts =
+                row.failures.iter_mut().chain(candidates.iter_mut().map(|candidate| &mut candidate.group.count));
             counts
                 .filter(|count| unconfirmed.contains(&count.class))
                 .for_each(|count| (count.class, count.digest) = (unstable(), 0));

@@ -14,9 +14,9 @@ pub(crate) mod user_files;
 mod written;
 
 pub use conclude::conclude;
+pub(crate) use confirm::NewFinding;
 #[cfg(feature = "gate")]
 pub(crate) use confirm::{Reproduced, bare_finding};
-pub(crate) use confirm::NewFinding;
 pub(crate) use findings::new_findings;
 pub use merge::merge;
 pub(crate) use rows::{Candidate, SweptRow};

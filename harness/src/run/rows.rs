@@ -2,14 +2,14 @@
 
 use super::Target;
 use super::units::{Loaded, Unit};
-use crate::judge::FailureGroup;
-use crate::sweep::{Coverage, Origin, PassedPlan, SweptInput, is_sampled, sweep};
-use crate::error::Error;
-use splitcheck_corpora::Input;
 use crate::budgets::Pace;
-use splitcheck_oracles::{Range, Digest, FailureMap, InputOutcome, Row, FailureCount, Covered, SweepKind};
+use crate::error::Error;
+use crate::judge::FailureGroup;
 use crate::subject::{Staged, Subject};
+use crate::sweep::{Coverage, Origin, PassedPlan, SweptInput, is_sampled, sweep};
 use rayon::prelude::*;
+use splitcheck_corpora::Input;
+use splitcheck_oracles::{Covered, Digest, FailureCount, FailureMap, InputOutcome, Range, Row, SweepKind};
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -123,7 +123,8 @@ fn sum_up(
         checked.passed = checked.passed.or(swept.passed.take());
         for group in &swept.groups {
             // The same failure in another input of the case is another failure.
-            let count = FailureCount { digest: group.count.digest.wrapping_mul(2 * index as u64 + 1), ..group.count.clone() };
+            let count =
+                FailureCount { digest: group.count.digest.wrapping_mul(2 * index as u64 + 1), ..group.count.clone() };
             let input = group.padded.as_ref().unwrap_or(&loaded.inputs[index]);
             checked.add(count, input, group, || failure_map(loaded.inputs[index].bytes(), &swept, group));
         }
@@ -142,7 +143,13 @@ fn sum_up(
 
 impl SweptRow {
     /// Counts some failing plans, and keeps `group` if it is the first of its class.
-    pub(super) fn add(&mut self, count: FailureCount, input: &Input, group: &FailureGroup, map: impl FnOnce() -> FailureMap) {
+    pub(super) fn add(
+        &mut self,
+        count: FailureCount,
+        input: &Input,
+        group: &FailureGroup,
+        map: impl FnOnce() -> FailureMap,
+    ) {
         let Row { failures, corpus, case, is_file, .. } = &mut self.row;
         if let Some(known) = failures.iter_mut().find(|known| known.class == count.class) {
             (known.plans, known.digest) = (known.plans + count.plans, known.digest.wrapping_add(count.digest));
@@ -150,7 +157,15 @@ impl SweptRow {
         }
         failures.push(count);
         let (corpus, case, input, group) = (corpus.clone(), case.clone(), input.clone(), group.clone());
-        self.candidates.push(Candidate { reader: self.reader, corpus, case, is_users: *is_file, input, group, map: map() });
+        self.candidates.push(Candidate {
+            reader: self.reader,
+            corpus,
+            case,
+            is_users: *is_file,
+            input,
+            group,
+            map: map(),
+        });
     }
 }
 

@@ -1,7 +1,7 @@
 //! A pass needs evidence: every file of the user's that holds records, and most of a corpus's cases.
 
 use crate::budgets::{AMPLE_CASE_SHARE, WRONG_CORPUS_SHARE};
-use splitcheck_oracles::{Anomaly, FailureClass, Failure, InputOutcome, Outcomes, Row, Verdict};
+use splitcheck_oracles::{Anomaly, Failure, FailureClass, InputOutcome, Outcomes, Row, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 
 const HALTED: &str = "Even an accepted hang or crash ends the sweep of its case, so other groups could hide behind it. \
@@ -33,8 +33,9 @@ fn by_reader<'a>(rows: impl Iterator<Item = &'a mut Row>) -> impl Iterator<Item 
 /// errors are then refusals and no findings, which leaves the corpus with too little evidence.
 pub(crate) fn excuse_wrong_corpora<'a>(rows: impl Iterator<Item = &'a mut Row>) {
     // An error under short reads or a small buffer follows an unsplit read that was right.
-    let is_unreadable =
-        |class: &FailureClass| class.anomaly == Anomaly::Error && class.cuts == 0 && !class.signature().needs_injection();
+    let is_unreadable = |class: &FailureClass| {
+        class.anomaly == Anomaly::Error && class.cuts == 0 && !class.signature().needs_injection()
+    };
     for rows in by_reader(rows.filter(|row| !row.is_file && is_due(row))) {
         let share = |row: &&mut Row| {
             let failing = row.outcomes.of(InputOutcome::Unreadable) + row.outcomes.of(InputOutcome::Refused);

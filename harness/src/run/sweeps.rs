@@ -2,11 +2,11 @@
 
 use super::sufficiency::excuse_wrong_corpora;
 use super::units::{Unit, units};
-use super::{SweptRow, Run, Target, rows};
+use super::{Run, SweptRow, Target, rows};
 use crate::budgets::ISOLATED_FILES;
-use crate::sweep::read_in_isolation;
 use crate::error::Error;
 use crate::interrupt;
+use crate::sweep::read_in_isolation;
 use rayon::prelude::*;
 use splitcheck_oracles::text::{counted, grouped};
 use splitcheck_oracles::{FailureMap, InputOutcome};

@@ -46,4 +46,3 @@ impl Target {
         self.readers.iter_mut().for_each(|reader| reader.name = name.into());
     }
 }
-

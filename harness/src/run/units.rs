@@ -2,12 +2,12 @@
 
 use super::Target;
 use super::user_files::{Neighbours, files_in};
-use crate::subject::{Scope, corpus_of, Subject};
-use crate::sweep::Origin;
 use crate::error::Error;
-use splitcheck_corpora::{Input, CORPORA, Case, DecodeError, Format, options, user_file, user_input};
 use crate::judge::Truth;
+use crate::subject::{Scope, Subject, corpus_of};
+use crate::sweep::Origin;
 use splitcheck_corpora::cases::DEFAULT_SEED;
+use splitcheck_corpora::{CORPORA, Case, DecodeError, Format, Input, options, user_file, user_input};
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -96,7 +96,8 @@ impl Unit {
 
     pub fn goes_to(&self, reader: &Subject, corpus: &str) -> bool {
         let own = reader.declaration.names_corpus(corpus);
-        reader.scope() == Scope::Anything || (own && (reader.scope() == Scope::OwnFormats || matches!(self, Self::Case(_))))
+        reader.scope() == Scope::Anything
+            || (own && (reader.scope() == Scope::OwnFormats || matches!(self, Self::Case(_))))
     }
 
     fn seed(&self) -> Option<u64> {
@@ -123,9 +124,7 @@ pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64)
     let files = files_in(&request.files)?;
     let unasked = request.corpora.is_empty() && files.is_empty() && !first.declaration.writes;
     let mut own: Vec<_> = target.readers.iter().flat_map(|reader| reader.declaration.selectors()).collect();
-    own.sort_by_key(|selector| {
-        CORPORA.iter().position(|corpus| corpus_of(selector) == corpus.name)
-    });
+    own.sort_by_key(|selector| CORPORA.iter().position(|corpus| corpus_of(selector) == corpus.name));
     let selectors: Vec<_> = if unasked { own } else { request.corpora.iter().map(String::as_str).collect() };
     if unasked && selectors.is_empty() {
         let names: Vec<_> = CORPORA.iter().map(|corpus| corpus.name).collect();
@@ -163,4 +162,3 @@ pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64)
     };
     Ok((files.into_iter().map(|(path, neighbours)| Unit::File(path, neighbours)).chain(seeds.flat_map(at_seed)), count))
 }
-

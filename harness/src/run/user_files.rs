@@ -1,10 +1,10 @@
 //! A user's files: those that `--file` names, and those beside each that its reader may look for, such as an index.
 
 use crate::budgets::{MAX_INDEX_BYTES, MAX_NEIGHBOUR_BYTES, MAX_SIDE_FILES, SMALL_FOLDER_ENTRIES};
-use splitcheck_corpora::{Content, File};
-use std::path::{Path, PathBuf};
 use crate::error::Error;
+use splitcheck_corpora::{Content, File};
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Where snapshots are kept unless the user says otherwise.

@@ -5,14 +5,17 @@ mod split_size;
 
 pub(crate) use split_size::size_that_cuts_at;
 
-use crate::budgets::{SHRINK_LEAP_UNITS, SHRINK_LEAPS, SHRINK_MAX_WEIGHT, SHRINK_MISSES, SHRINK_RESTART_READS, SHRINK_THOROUGH_BYTES, SHRINK_WEIGHT_BYTES, SHRINK_WEIGHT_RECORDS, Pace};
-use crate::judge::{Judge, classify};
+use crate::budgets::{
+    Pace, SHRINK_LEAP_UNITS, SHRINK_LEAPS, SHRINK_MAX_WEIGHT, SHRINK_MISSES, SHRINK_RESTART_READS,
+    SHRINK_THOROUGH_BYTES, SHRINK_WEIGHT_BYTES, SHRINK_WEIGHT_RECORDS,
+};
 use crate::error::Error;
-use splitcheck_corpora::Input;
-use splitcheck_oracles::{Plan, Range, FailureClass, Injection, Place, SHORT_SIZE, Signature, UNTRACED};
-use crate::sweep::Request;
+use crate::judge::{Judge, classify};
 use crate::subject::{Staged, Subject};
+use crate::sweep::Request;
+use splitcheck_corpora::Input;
 use splitcheck_corpora::draft::{Draft, Level};
+use splitcheck_oracles::{FailureClass, Injection, Place, Plan, Range, SHORT_SIZE, Signature, UNTRACED};
 
 /// An input and a plan that fails on it.
 #[derive(Clone)]

@@ -1,9 +1,9 @@
 //! Finds a real split size that makes a hand-made plan's cut.
 
 use crate::budgets::{DEAR_SIZES_TRIED_FOR_CUT, PROBE_SPLITS, SIZES_TRIED_FOR_CUT};
+use crate::error::Error;
 use crate::judge::{Judge, Observation, observe};
 use splitcheck_oracles::{Anomaly, Plan};
-use crate::error::Error;
 
 /// The largest split size at which the subject's own splitter cuts at `cut` and the whole input fails
 /// as `seen` does, and what it then returns. Only a divisor of the cut can. `failing` are sizes that

@@ -1,12 +1,12 @@
 //! What a reader says that it can do. Rust subjects build it, adapters send it, and `splitcheck.toml`
 //! supplies it for a class or a command. `docs/declarations.md` describes each key.
 
+use crate::budgets::Pace;
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use splitcheck_corpora::{Case, Dialect, Feature, Format, Input, options};
 use splitcheck_oracles::Options;
 use std::collections::BTreeMap;
-use crate::budgets::Pace;
 
 /// Keys of a declaration with their values, to be laid over another.
 pub type Amendment = serde_json::Map<String, serde_json::Value>;

@@ -1,10 +1,10 @@
 //! An input as a subject meets it: in memory, or on disk for those that need paths.
 
 use super::block_cache::BlockCache;
-use crate::leftovers::{self, Listed};
 use crate::error::Error;
-use splitcheck_corpora::{Input, Content, File};
+use crate::leftovers::{self, Listed};
 use crate::subject::Source;
+use splitcheck_corpora::{Content, File, Input};
 use splitcheck_oracles::{Injection, Options};
 use std::io;
 use std::path::{Path, PathBuf};

@@ -21,13 +21,13 @@ pub use source::Source;
 pub use splitter::{BatchSplitter, Extent, Split, Splitter, WholeJobs};
 pub use stock_splitter::StockSplitter;
 
-use splitcheck_corpora::{Dialect, Input};
+use crate::budgets::Pace;
 use crate::error::Error;
+use splitcheck_corpora::{Dialect, Input};
 use splitcheck_oracles::Options;
 use splitcheck_oracles::text::printable;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
-use crate::budgets::Pace;
 
 /// A reader, perhaps a splitter, and a declaration. One name on the command line can stand for
 /// several, which then share their `name` and their findings.

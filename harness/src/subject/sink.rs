@@ -3,7 +3,7 @@
 
 use super::reader::give_up;
 use super::{Keeper, Kept};
-use splitcheck_oracles::{Failure, Key, Digest, Fingerprint};
+use splitcheck_oracles::{Digest, Failure, Fingerprint, Key};
 use std::sync::Arc;
 
 /// How much one read may return before it counts as endless.

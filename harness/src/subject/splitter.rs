@@ -2,10 +2,10 @@
 
 use super::reader::contained;
 use crate::error::{Error, ReadError};
-use splitcheck_oracles::{Failure, Range};
-use splitcheck_corpora::Input;
 use crate::subject::Job;
 use smallvec::SmallVec;
+use splitcheck_corpora::Input;
+use splitcheck_oracles::{Failure, Range};
 
 /// A range of one of the input's files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,9 +1,9 @@
 //! How the engines cut files, as splitters to pair with any reader.
 
-use splitcheck_corpora::{Input, File};
-use splitcheck_oracles::Range;
 use crate::error::ReadError;
 use crate::subject::{Split, Splitter};
+use splitcheck_corpora::{File, Input};
+use splitcheck_oracles::Range;
 
 /// The split arithmetic of a well-known engine. None of them cuts a file that cannot be split, such as gzip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

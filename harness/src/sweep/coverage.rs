@@ -1,8 +1,8 @@
 //! Keeps account of what the sweeps of a row's inputs covered.
 
 use super::Origin;
-use std::collections::BTreeSet;
 use splitcheck_oracles::{Covered, SweepKind};
+use std::collections::BTreeSet;
 
 #[derive(Debug, Default)]
 pub(crate) struct Coverage {

@@ -2,11 +2,11 @@
 
 use super::Origin;
 use crate::budgets::{MAX_FIRST_SPLIT, PROBE_SPLITS};
+use crate::error::Error;
 use crate::judge::Judge;
 use crate::subject::{Cuts, Sink};
-use crate::error::Error;
-use splitcheck_oracles::{Range, Landmark, LandmarkKind};
 use splitcheck_corpora::Format;
+use splitcheck_oracles::{Landmark, LandmarkKind, Range};
 
 /// Bytes that own a record, in a file of unknown format or a user's file in which the subject sees
 /// other records than the decoder does, such as XML in lines.

@@ -2,12 +2,12 @@
 //! the header, into the next, which on a cluster another process reads. So some plans that passed are
 //! read again on a fresh copy, in a fresh process, later ranges first.
 
+use crate::error::Error;
 use crate::execute::{Reading, Runner, is_portable};
 use crate::judge::{FailureGroup, Judge, Judged, unstable};
-use crate::error::Error;
-use splitcheck_corpora::Input;
-use splitcheck_oracles::{Plan, Digest, Injection, Rules, FailureCount};
 use crate::subject::{Staged, Subject};
+use splitcheck_corpora::Input;
+use splitcheck_oracles::{Digest, FailureCount, Injection, Plan, Rules};
 
 /// A plan that passed, and what it returned.
 #[derive(Clone)]

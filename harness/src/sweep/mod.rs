@@ -22,13 +22,13 @@ pub use request::Request;
 pub(crate) use sweeper::{has_cut, is_said_to_be_unsplittable};
 
 use crate::budgets::{GUESSED_EXPANSION, MAX_SPLITS};
+use crate::error::Error;
 use crate::execute::Runner;
 use crate::judge::{FailureGroup, Judge};
-use crate::error::Error;
-use splitcheck_corpora::{Input, Content};
 use crate::subject::{Staged, Subject};
 use effort::Effort;
 use serde::{Deserialize, Serialize};
+use splitcheck_corpora::{Content, Input};
 use splitcheck_oracles::{Counts, Injection, InputOutcome};
 use std::collections::BTreeSet;
 use sweeper::Sweeper;
@@ -85,7 +85,12 @@ impl SweptInput {
     }
 }
 
-pub(crate) fn sweep(subject: &Subject, staged: &Staged, request: &Request, origin: Origin) -> Result<SweptInput, Error> {
+pub(crate) fn sweep(
+    subject: &Subject,
+    staged: &Staged,
+    request: &Request,
+    origin: Origin,
+) -> Result<SweptInput, Error> {
     let (input, sizes) = (staged.input(), &request.sizes);
     check_sizes(input, sizes)?;
     let prepare = || Judge::new(subject, staged, request.overrides);

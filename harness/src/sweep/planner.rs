@@ -1,13 +1,16 @@
 //! Chooses the plans for one input, and notes what they cover.
 
 use super::coverage::Coverage;
-use splitcheck_oracles::{SweepKind, Plan};
 use super::{Effort, Origin, Sweep, aimed, plans};
-use crate::budgets::{MAX_EVERY_RANGE_BYTES, MAX_EVERY_SIZE_BYTES, MAX_HANDOVER_BYTES, MAX_NAMED_SWEEP_BYTES, MIN_CUTS, NAMED_SWEEP_SCALE, READS_PER_CUT, SIZES_DIVISOR_WITH_SPLITTER, SIZES_DIVISOR_WITHOUT_SPLITTER, UNSPLITTABLE_READS};
+use crate::budgets::{
+    MAX_EVERY_RANGE_BYTES, MAX_EVERY_SIZE_BYTES, MAX_HANDOVER_BYTES, MAX_NAMED_SWEEP_BYTES, MIN_CUTS,
+    NAMED_SWEEP_SCALE, READS_PER_CUT, SIZES_DIVISOR_WITH_SPLITTER, SIZES_DIVISOR_WITHOUT_SPLITTER, UNSPLITTABLE_READS,
+};
+use crate::error::Error;
 use crate::judge::{Decoded, FairCuts, Judge};
 use crate::subject::{Cuts, SizeUnit, Subject};
-use crate::error::Error;
 use crate::sweep::Request;
+use splitcheck_oracles::{Plan, SweepKind};
 use std::collections::HashSet;
 
 /// The note to give if the request leaves this input out. A user's own file is never left out in silence.

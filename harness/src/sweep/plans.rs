@@ -3,8 +3,8 @@
 use super::effort::Effort;
 use crate::budgets::{DEAR_PASS_READS, MAX_EVERY_HANDOVER, MAX_JOB_PIECES, PIECES_PER_READ};
 use crate::judge::{Decoded, FairCuts};
-use splitcheck_oracles::{Plan, Range, Landmark};
 use crate::subject::{SizeUnit, Subject};
+use splitcheck_oracles::{Landmark, Plan, Range};
 use std::collections::{BTreeSet, HashSet};
 
 pub(crate) fn every_cut(length: u64) -> impl Iterator<Item = Plan> {

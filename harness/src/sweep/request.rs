@@ -65,4 +65,3 @@ impl Request {
         (!is_included).then(|| Self { corpora, seeds, sweep, sizes, fixed_plans_only, ..self.clone() })
     }
 }
-

@@ -1,12 +1,14 @@
 //! Runs plans that passed again, under conditions that real jobs bring: backwards, with short reads
 //! and with small buffers.
 
-use splitcheck_oracles::{SweepKind, Injection, Anomaly, Plan};
 use super::{Effort, Sweeper, plans};
-use crate::budgets::{BACKWARD_PLANS, INJECTIONS, MAX_RERUNS, RERUN_DIVISOR, RERUN_SIZES, SIZES_DIVISOR_WITHOUT_SPLITTER};
+use crate::budgets::{
+    BACKWARD_PLANS, INJECTIONS, MAX_RERUNS, RERUN_DIVISOR, RERUN_SIZES, SIZES_DIVISOR_WITHOUT_SPLITTER,
+};
+use crate::error::Error;
 use crate::execute::Order;
 use crate::judge::{PlanVerdict, WrongPlan};
-use crate::error::Error;
+use splitcheck_oracles::{Anomaly, Injection, Plan, SweepKind};
 use std::collections::HashSet;
 
 impl Sweeper<'_> {
@@ -25,8 +27,9 @@ impl Sweeper<'_> {
         let Some((_, short_reads, buffers)) = fitting.filter(|_| judge.subject().is_injectable()) else {
             return Ok(halted);
         };
-        let short_reads =
-            short_reads.iter().map(|most| (SweepKind::ShortReads, Injection { short_reads: Some(*most), buffer: None }));
+        let short_reads = short_reads
+            .iter()
+            .map(|most| (SweepKind::ShortReads, Injection { short_reads: Some(*most), buffer: None }));
         let buffers =
             buffers.iter().map(|size| (SweepKind::SmallBuffers, Injection { short_reads: None, buffer: Some(*size) }));
         for (kind, injection) in short_reads.chain(buffers) {

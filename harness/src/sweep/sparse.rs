@@ -2,11 +2,11 @@
 
 use super::plans;
 use crate::budgets::{FAR_CUTS, MAX_SPARSE_BYTES, TRIAL_HOLE};
-use crate::judge::Judge;
-use splitcheck_oracles::{Anomaly, Plan, Range};
 use crate::error::Error;
+use crate::judge::Judge;
 use crate::subject::{Sink, Staged};
 use splitcheck_corpora::Content;
+use splitcheck_oracles::{Anomaly, Plan, Range};
 
 /// The plans for the far island, or `None` if the subject cannot be held to them: it reads files
 /// whole or from their start, or its records depend on their offset.

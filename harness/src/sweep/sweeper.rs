@@ -1,14 +1,14 @@
 //! Runs one input's plans in order, and keeps account of how each went.
 
-use splitcheck_oracles::{SweepKind, Injection, InputOutcome, Anomaly, Plan};
 use super::{Origin, PassedPlan, Planner, SweptInput, given_plans, left_out, sparse};
 use crate::budgets::LARGE_BYTES;
+use crate::error::Error;
 use crate::execute::Reading;
 use crate::judge::{Judge, Judged, Judgement, PlanVerdict, Unjudged, WrongPlan, classify};
 use crate::subject::Cuts;
-use crate::error::Error;
 use crate::sweep::Request;
 use splitcheck_corpora::{Format, options};
+use splitcheck_oracles::{Anomaly, Injection, InputOutcome, Plan, SweepKind};
 
 pub(super) struct Sweeper<'a> {
     pub judge: &'a Judge<'a>,
@@ -248,6 +248,7 @@ pub(crate) fn is_said_to_be_unsplittable(judge: &Judge) -> Result<bool, Error> {
     let (subject, input) = (judge.subject(), judge.input());
     let by_splitter = || subject.splitter.as_ref().map_or(Ok(true), |splitter| splitter.can_split(input));
     Ok(input.files.iter().all(|file| file.content.len() <= 1 || !input.splittable(file))
-        || (subject.declaration.leaves_whole(input)? && (subject.runs_whole_jobs() || judge.fair()?.cuts == Cuts::Never))
+        || (subject.declaration.leaves_whole(input)?
+            && (subject.runs_whole_jobs() || judge.fair()?.cuts == Cuts::Never))
         || !by_splitter()?)
 }

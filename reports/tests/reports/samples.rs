@@ -35,9 +35,10 @@ pub fn pass() -> Results {
     }
     results.results[1].covered = "landmarks, short reads".to_string().try_into().unwrap();
     results.results[..2].iter_mut().for_each(|row| row.notes.push("Keys differ while the values agree.".into()));
-    results
-        .results
-        .push(Row { covered: "unsplit".to_string().try_into().unwrap(), ..row("reference", "gzip/members@0", Verdict::Unsplittable) });
+    results.results.push(Row {
+        covered: "unsplit".to_string().try_into().unwrap(),
+        ..row("reference", "gzip/members@0", Verdict::Unsplittable)
+    });
     results
 }
 

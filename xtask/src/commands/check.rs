@@ -8,10 +8,10 @@ use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use splitcheck::driver::{self, Gate, Run};
 use splitcheck::oracles::{Outcome, Results, Row, Shard};
+use splitcheck_engines::Engine;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use splitcheck_engines::Engine;
 
 /// Prove that each record is read exactly once, however the input is cut
 #[derive(Args, Debug)]

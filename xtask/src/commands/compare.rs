@@ -25,9 +25,13 @@ impl Compare {
         let config = self.common.start()?;
         let reports = Reports::new(&self.common.report, &self.common.inputs([&self.a, &self.b], &config))?;
         let side = |name: &str, other: &str| {
-            let (mut common, own, others) = (self.common.clone(), Engine::of(config.spec(name))?, Engine::of(config.spec(other))?);
+            let (mut common, own, others) =
+                (self.common.clone(), Engine::of(config.spec(name))?, Engine::of(config.spec(other))?);
             // A flag that only the other subject takes can only be meant for that.
-            common.flags.input_format.take_if(|_| !own.is_some_and(Engine::takes_classes) && others.is_some_and(Engine::takes_classes));
+            common
+                .flags
+                .input_format
+                .take_if(|_| !own.is_some_and(Engine::takes_classes) && others.is_some_and(Engine::takes_classes));
             if own.is_none() && others.is_some() {
                 common.flags.packages.clear();
             }

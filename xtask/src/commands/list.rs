@@ -32,8 +32,10 @@ impl List {
             .subjects
             .into_iter()
             .map(|(name, flags)| vec![name, format!("{} in splitcheck.toml", flags.subject.unwrap_or("flags".into()))]);
-        let engines = Engine::all()?.iter().map(|engine| vec![format!("{}[:VERSION]", engine.name), engine.about().into()]);
-        let subjects = SUBJECTS.iter().map(|(name, about)| vec![name.to_string(), about.to_string()]).chain(engines).chain(named);
+        let engines =
+            Engine::all()?.iter().map(|engine| vec![format!("{}[:VERSION]", engine.name), engine.about().into()]);
+        let subjects =
+            SUBJECTS.iter().map(|(name, about)| vec![name.to_string(), about.to_string()]).chain(engines).chain(named);
         let bugs = KNOWN_BUGS
             .iter()
             .map(|bug| vec![format!("known-bug:{}", bug.id), bug.anomaly.to_string(), bug.mechanism.into()]);

@@ -9,8 +9,8 @@ use splitcheck::corpora::Case;
 use splitcheck::driver::{self, Run, Snapshot, Target};
 use splitcheck::oracles::{Outcome, Results};
 use splitcheck::reports::text;
-use std::path::{Path, PathBuf};
 use splitcheck_engines::{Settings, resources_beside};
+use std::path::{Path, PathBuf};
 
 /// Show a snapshot's witness range by range, or sweep one case. Exits 1 while it fails
 #[derive(Args, Debug)]
@@ -92,7 +92,9 @@ impl Replay {
         };
         let mut replayed = replay.run(path, &snapshot, &target.readers)?;
         if let Some(folder) = &self.emit_junit {
-            let own = |target: Target| target.readers.into_iter().find(|reader| reader.reader_name() == replayed.finding.reader);
+            let own = |target: Target| {
+                target.readers.into_iter().find(|reader| reader.reader_name() == replayed.finding.reader)
+            };
             let reopen = |flags: &[String]| {
                 own(self.common.open(name, config, Settings { jvm_flags: Some(flags.into()), ..base.clone() }).ok()?.0)
             };
