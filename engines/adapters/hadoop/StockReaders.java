@@ -30,13 +30,18 @@ final class StockReaders {
 
   StockReaders() {
     UnaryOperator<Declaration> plainText =
-        reader -> reads(reader, "lines", "text").with("scope", "generated").withList("lacks", "sparse");
-    add("TextInputFormat", OLD, reader -> reads(reader, "lines", "text", "delimited", "gzip", "bzip2"));
+        reader ->
+            reads(reader, "lines", "text").with("scope", "generated").withList("lacks", "sparse");
+    add(
+        "TextInputFormat",
+        OLD,
+        reader -> reads(reader, "lines", "text", "delimited", "gzip", "bzip2"));
     // Its splitter counts lines by the default terminators, whatever its reader is told.
     add(
         "NLineInputFormat",
         OLD + "lib.",
-        reader -> plainText.apply(reader).withList("lacks-options", "textinputformat.record.delimiter"));
+        reader ->
+            plainText.apply(reader).withList("lacks-options", "textinputformat.record.delimiter"));
     // The dialect knows no separator but the tab, and these readers no other delimiter.
     add(
         "KeyValueTextInputFormat",
@@ -50,18 +55,24 @@ final class StockReaders {
                     "lacks-options",
                     "mapreduce.input.keyvaluelinerecordreader.key.value.separator",
                     "key.value.separator.in.input.line"));
-    add("CombineTextInputFormat", OLD + "lib.", reader -> plainText.apply(reader).with("unordered", true));
+    add(
+        "CombineTextInputFormat",
+        OLD + "lib.",
+        reader -> plainText.apply(reader).with("unordered", true));
     add("FixedLengthInputFormat", OLD, reader -> reads(reader, "fixed", "fixed"));
     addContainer(
         NEW + "SequenceFileInputFormat",
         OLD + "SequenceFileInputFormat",
         reader -> reads(reader, "sequencefile", "typedbytes", "sequencefile", "beam-row"));
     // The Avro that Hadoop brings is older, and has no InputFormat.
-    boolean hasAvro = ClassLoader.getSystemResource("org/apache/avro/mapred/AvroInputFormat.class") != null;
+    boolean hasAvro =
+        ClassLoader.getSystemResource("org/apache/avro/mapred/AvroInputFormat.class") != null;
     addContainer(
         "org.apache.avro.mapreduce.AvroKeyInputFormat",
         "org.apache.avro.mapred.AvroInputFormat",
-        reader -> reads(reader, "avro", "avro").withList("packages", hasAvro ? new Object[0] : AVRO_PACKAGES));
+        reader ->
+            reads(reader, "avro", "avro")
+                .withList("packages", hasAvro ? new Object[0] : AVRO_PACKAGES));
   }
 
   /** The readers by name. */
@@ -95,7 +106,8 @@ final class StockReaders {
 
   /** Where a record need not encode to the same bytes again, the truth is the unsplit read. */
   private void addContainer(String newClass, String oldClass, UnaryOperator<Declaration> own) {
-    UnaryOperator<Declaration> stored = reader -> own.apply(reader).withList("lacks", "loose-encoding");
+    UnaryOperator<Declaration> stored =
+        reader -> own.apply(reader).withList("lacks", "loose-encoding");
     UnaryOperator<Declaration> decoded =
         reader -> own.apply(reader).withList("needs", "loose-encoding").with("dialect", null);
     asStored.add(add(newClass, Api.MAPREDUCE, "", stored));
@@ -106,7 +118,8 @@ final class StockReaders {
 
   /** Returns the reader's name. The class is not loaded, which would slow every start. */
   private String add(String type, Api api, String suffix, UnaryOperator<Declaration> own) {
-    String name = (api == Api.MAPRED ? "mapred." : "") + type.substring(type.lastIndexOf('.') + 1) + suffix;
+    String name =
+        (api == Api.MAPRED ? "mapred." : "") + type.substring(type.lastIndexOf('.') + 1) + suffix;
     boolean countsLines = type.contains("NLine");
     String bytes = api == Api.MAPREDUCE || type.contains("Combine") ? SPLIT_MAXSIZE : SPLIT_MINSIZE;
     Declaration reader =

@@ -13,7 +13,6 @@ public final class SparkAdapter {
   private static final String CLASH_REMEDY =
       "Spark's jars come before yours, so build against its versions or shade your own";
 
-
   private SparkAdapter() {}
 
   public static void main(String[] arguments) throws IOException {
@@ -39,7 +38,8 @@ public final class SparkAdapter {
             .withList("corpora", "whole-file")
             .with("dialect", dialect)
             .with("unordered", true);
-    Declaration filter = files.with("reads", "jobs").with("pace", "process").with("scope", "generated");
+    Declaration filter =
+        files.with("reads", "jobs").with("pace", "process").with("scope", "generated");
     Declaration readers =
         new Declaration()
             .with(
@@ -68,18 +68,17 @@ public final class SparkAdapter {
     if (Gcs.IN_USE) {
       System.setProperty("spark.hadoop.fs.file.impl", GcsFileSystem.class.getName());
     }
-    return
-        SparkSession.builder()
-            .master("local[1]")
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.driver.bindAddress", "127.0.0.1")
-            .config("spark.ui.enabled", false)
-            // The class path may hold a cluster's own settings, and nothing here may reach it.
-            .config("spark.hadoop.fs.defaultFS", "file:///")
-            .config("spark.hadoop.hadoop.security.authentication", "simple")
-            .config("spark.sql.warehouse.dir", System.getProperty("java.io.tmpdir") + "/warehouse")
-            // Each query would otherwise start with 4 MiB of zeroes.
-            .config("spark.broadcast.blockSize", "64k")
-            .getOrCreate();
+    return SparkSession.builder()
+        .master("local[1]")
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.driver.bindAddress", "127.0.0.1")
+        .config("spark.ui.enabled", false)
+        // The class path may hold a cluster's own settings, and nothing here may reach it.
+        .config("spark.hadoop.fs.defaultFS", "file:///")
+        .config("spark.hadoop.hadoop.security.authentication", "simple")
+        .config("spark.sql.warehouse.dir", System.getProperty("java.io.tmpdir") + "/warehouse")
+        // Each query would otherwise start with 4 MiB of zeroes.
+        .config("spark.broadcast.blockSize", "64k")
+        .getOrCreate();
   }
 }

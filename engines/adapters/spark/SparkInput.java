@@ -54,7 +54,8 @@ final class SparkInput implements OpenInput {
       spreadTimes();
     }
     String folder = new Path(input.files.get(0).path).getParent().toString();
-    rows = spark.read().format(source).options(options()).option("__globPaths__", false).load(folder);
+    rows =
+        spark.read().format(source).options(options()).option("__globPaths__", false).load(folder);
   }
 
   @Override

@@ -1,6 +1,6 @@
 //! The documented adapter, and what its few lines can be changed into.
 
-use crate::Folder;
+use super::Folder;
 
 const EXAMPLE: &str = include_str!("../../../engines/tests/bare_adapter.py");
 const RANGE_REQUEST: &str = "    path, start, end = files[number()][0], number(), number()\n";

@@ -1,6 +1,6 @@
 //! Shards, budgets, workers and interrupts.
 
-use crate::Folder;
+use super::Folder;
 
 const RUN: &str = "check known-bug:MAPREDUCE-5862 known-bug:HADOOP-18400 reference --corpus text --corpus bzip2/tiny-blocks --corpus delimited/multi-byte --seeds 0..2";
 
@@ -36,7 +36,7 @@ fn an_interrupt_reports_what_was_checked_and_leaves_nothing() {
     use std::process::{Command, Stdio};
     let folder = Folder::new();
     std::fs::create_dir(folder.path("tmp")).unwrap();
-    let line = format!("check '{}' --corpus text/lf --seeds 0..1000000", *crate::READER);
+    let line = format!("check '{}' --corpus text/lf --seeds 0..1000000", *super::READER);
     let child = folder.command(&line).env("TMPDIR", folder.path("tmp")).stdout(Stdio::piped()).spawn().unwrap();
     let staged = || std::fs::read_dir(folder.path("tmp")).unwrap().map(|entry| entry.unwrap().file_name());
     let mut seen = std::collections::BTreeSet::new();

@@ -1,6 +1,6 @@
 //! `check`, `compare` and `list`.
 
-use crate::{Folder, READER, shared};
+use super::{Folder, READER, shared};
 use splitcheck::corpora::codecs::{bzip2, gzip};
 
 #[test]

@@ -1,6 +1,6 @@
 //! `splitcheck.toml`, as people really save it.
 
-use crate::Folder;
+use super::Folder;
 
 #[test]
 fn one_configuration_in_many_spellings() {

@@ -1,6 +1,6 @@
 //! Known failures and pins.
 
-use crate::{Folder, READER};
+use super::{Folder, READER};
 
 fn project() -> Folder {
     let folder = Folder::new();

@@ -1,6 +1,6 @@
 //! No command writes over an input, or leaves an output where it would become one.
 
-use crate::Folder;
+use super::Folder;
 use std::os::unix::fs::symlink;
 
 const ROWS: &str = "{\"a\":1}\n{\"a\":2}\n";

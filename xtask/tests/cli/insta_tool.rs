@@ -1,6 +1,6 @@
 //! Our snapshots in a Rust package whose owner also uses `cargo insta`.
 
-use crate::Folder;
+use super::Folder;
 use std::process::Command;
 
 const CHECK: &str = "check known-bug:IMPALA-1578 reference --corpus text/crlf --pin";

@@ -1,6 +1,6 @@
 //! Runs the commands of the README and of each page under `docs/`.
 
-use crate::Folder;
+use super::Folder;
 use std::path::Path;
 use std::process::Command;
 

@@ -1,7 +1,7 @@
 //! What users of 0.1.0 stored keeps working. Each test is one promise of
 //! `conformance/released/0.1.0/README.md`.
 
-use crate::{Folder, files_under};
+use super::{Folder, files_under};
 use sha2::{Digest, Sha256};
 
 fn stored() -> Folder {

@@ -1,6 +1,6 @@
 //! A signal ends any step of any command, with exit 2 and nothing left behind.
 
-use crate::Folder;
+use super::Folder;
 use splitcheck::corpora::codecs::bzip2;
 use std::fs::File;
 use std::io::Read;

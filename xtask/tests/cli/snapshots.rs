@@ -1,6 +1,6 @@
 //! `replay`, and what a snapshot may hold and do.
 
-use crate::{Folder, READER};
+use super::{Folder, READER};
 use splitcheck::corpora::codecs::bzip2;
 
 fn with_snapshot(line: &str) -> (Folder, String) {

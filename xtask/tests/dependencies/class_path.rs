@@ -1,7 +1,7 @@
 //! Which version of a library, and of Hadoop, a user's class meets.
 
-use crate::installs;
-use crate::setup::{CLASSES, NEW_GUAVA, USER_FIRST, reading, with_sample};
+use super::setup::{CLASSES, NEW_GUAVA, USER_FIRST, reading, with_sample};
+use crate::support::installs;
 
 #[test]
 #[ignore = "needs a JDK and Maven"]

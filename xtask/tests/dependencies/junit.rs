@@ -1,8 +1,8 @@
 //! `replay --emit-junit`: the test fails on the faulty class and passes on the fixed one.
 
-use crate::folder::{Folder, lines};
-use crate::installs;
-use crate::setup::{CLASSES, HADOOP_AND_JUNIT, reading, with_sample};
+use super::setup::{CLASSES, HADOOP_AND_JUNIT, reading, with_sample};
+use crate::support::folder::{Folder, lines};
+use crate::support::installs;
 use std::process::Command;
 
 /// A compiled test, in the folder that it was written into.

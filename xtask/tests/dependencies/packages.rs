@@ -1,7 +1,7 @@
 //! `--packages` as it is typed, stored and passed on.
 
-use crate::folder::{Folder, check};
-use crate::setup::{take_log, with_own_tools, write_script};
+use super::setup::{take_log, with_own_tools, write_script};
+use crate::support::folder::{Folder, check};
 
 #[test]
 fn packages_that_a_subject_cannot_take_are_refused() {

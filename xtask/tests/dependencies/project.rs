@@ -1,6 +1,6 @@
 //! The Maven wrapper, settings and repositories of the folder that splitcheck runs in.
 
-use crate::setup::{USER_FIRST, reading, take_log, with_own_tools, write, write_script};
+use super::setup::{USER_FIRST, reading, take_log, with_own_tools, write, write_script};
 use std::process::Command;
 
 #[test]
@@ -57,12 +57,12 @@ fn a_package_comes_from_the_projects_repository_without_its_own_hadoop() {
     let dependencies = format!("<dependencies><dependency>{old_hadoop}</dependency></dependencies>");
     write(&folder, &format!("{package}.pom"), &pom("reader", &dependencies));
     let mut jar = Command::new("jar");
-    jar.arg("cf").arg(folder.path(&format!("{package}.jar"))).args(["-C", &crate::setup::CLASSES, "."]);
+    jar.arg("cf").arg(folder.path(&format!("{package}.jar"))).args(["-C", &super::setup::CLASSES, "."]);
     assert!(jar.status().unwrap().success());
 
     let repository = "<repository><id>own</id><url>${project.baseUri}${jars.folder}</url></repository>";
     write(&folder, "pom.xml", &pom("project", &format!("<repositories>{repository}</repositories>")));
     write(&folder, ".mvn/maven.config", "-Djars.folder=jars");
-    let flags = reading("Needs.Hadoop334").replace(&*crate::setup::CLASSES, "nothing");
+    let flags = reading("Needs.Hadoop334").replace(&*super::setup::CLASSES, "nothing");
     folder.check("hadoop:3.3.4", &format!("{flags} --packages splitcheck.test:reader:{version} {USER_FIRST}")).exits(0);
 }

@@ -1,6 +1,6 @@
 //! A compiled adapter serves only the jars and the JDK that it was compiled for.
 
-use crate::setup::{take_log, with_own_tools, write, write_script};
+use super::setup::{take_log, with_own_tools, write, write_script};
 
 #[test]
 fn the_adapter_is_compiled_again_when_a_path_leads_to_other_jars_or_another_jdk() {

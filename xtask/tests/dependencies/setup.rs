@@ -1,7 +1,7 @@
 //! The fixtures, and stand-ins for the tools that splitcheck runs.
 
-use crate::folder::Folder;
-use crate::installs;
+use crate::support::folder::Folder;
+use crate::support::installs;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;

@@ -1,7 +1,7 @@
 //! Verdicts that depend on the calls, the contexts and the file system of a real job.
 
-use crate::folder::Folder;
-use crate::{check_class, project};
+use super::{check_class, project};
+use crate::support::folder::Folder;
 
 #[test]
 #[ignore = "needs a JDK and Maven"]

@@ -1,7 +1,7 @@
 //! The Hadoop adapter, spoken to directly, so that a test can ask for splits and for a real job side by side.
 
-use crate::folder::Folder;
-use crate::installs::compile;
+use crate::support::folder::Folder;
+use crate::support::installs::compile;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};

@@ -1,9 +1,9 @@
 //! Each InputFormat returns the same records through the adapter's tasks as through Hadoop's own, or fails alike.
 
-use crate::child::{Adapter, Replies, request};
-use crate::folder::Folder;
-use crate::installs::{compile, jar_with_dependencies, jars};
-use crate::{project, source};
+use super::child::{Adapter, Replies, request};
+use super::{project, source};
+use crate::support::folder::Folder;
+use crate::support::installs::{compile, jar_with_dependencies, jars};
 use std::process::Command;
 
 /// A class, the file that it reads, and whether it should fail at some size.

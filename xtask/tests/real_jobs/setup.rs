@@ -1,9 +1,9 @@
 //! What is wrong with the class path, the JVM or our own adapter is exit 2 with a remedy, and no verdict.
 
-use crate::folder::{Folder, lines};
-use crate::installs::compile;
-use crate::ran::Ran;
-use crate::{check_class, project};
+use super::{check_class, project};
+use crate::support::folder::{Folder, lines};
+use crate::support::installs::compile;
+use crate::support::ran::Ran;
 
 #[track_caller]
 fn ends_with(ran: &Ran, phrases: &[&str]) {

@@ -1,8 +1,8 @@
 //! What a reader says that it takes, lacks and refuses, and its other readers and variants.
 
-use crate::folder::{Folder, check, lines};
-use crate::ran::Ran;
-use crate::subjects::{declaring, ranges};
+use super::subjects::{declaring, ranges};
+use crate::support::folder::{Folder, check, lines};
+use crate::support::ran::Ran;
 use serde_json::json;
 
 /// Three inputs, of which one has CRLF.

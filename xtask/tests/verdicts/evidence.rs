@@ -1,7 +1,7 @@
 //! What was not checked is counted, and never passes.
 
-use crate::folder::{Folder, check, lines};
-use crate::subjects::{declaring, ranges, splits};
+use super::subjects::{declaring, ranges, splits};
+use crate::support::folder::{Folder, check, lines};
 use serde_json::json;
 
 #[test]

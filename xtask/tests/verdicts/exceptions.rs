@@ -1,7 +1,7 @@
 //! An exception on ordinary input is a finding.
 
-use crate::folder::{Folder, check, lines};
-use crate::subjects::ranges;
+use super::subjects::ranges;
+use crate::support::folder::{Folder, check, lines};
 
 #[test]
 fn an_exception_before_the_first_record_is_no_refusal() {

@@ -1,7 +1,7 @@
 //! Sound readers that are slow, prolific or particular about their ranges.
 
-use crate::folder::{Folder, check, lines};
-use crate::subjects::{config, jobs, ranges, splits};
+use super::subjects::{config, jobs, ranges, splits};
+use crate::support::folder::{Folder, check, lines};
 
 /// At one byte a split, this job would plan for four times the time limit.
 #[test]

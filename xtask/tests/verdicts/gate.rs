@@ -1,8 +1,8 @@
 //! An accepted finding covers itself and no more.
 
-use crate::folder::Folder;
-use crate::ran::Ran;
-use crate::subjects::{config, ranges};
+use super::subjects::{config, ranges};
+use crate::support::folder::Folder;
+use crate::support::ran::Ran;
 
 /// A project with one subject, whose reader changes between runs.
 struct Project(Folder);

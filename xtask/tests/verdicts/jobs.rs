@@ -1,8 +1,8 @@
 //! Subjects that only run whole jobs: the signs that one was cut, declined sizes, and knobs that are not bytes.
 
-use crate::folder::{Folder, check, lines};
-use crate::ran::{needs, size_first_seen};
-use crate::subjects::{declaring, jobs, splits};
+use super::subjects::{declaring, jobs, splits};
+use crate::support::folder::{Folder, check, lines};
+use crate::support::ran::{needs, size_first_seen};
 use serde_json::json;
 
 const CASE: &str = "--corpus text/lf";

@@ -1,10 +1,10 @@
 //! Published readers for the JVM.
 
-use crate::folder::Folder;
-use crate::installs::{compile, fixture, jar_with_dependencies, jars};
-use crate::ran::Ran;
-use crate::subjects::adapter;
-use crate::witnesses::assert_named_sizes_fail;
+use super::subjects::adapter;
+use super::witnesses::assert_named_sizes_fail;
+use crate::support::folder::Folder;
+use crate::support::installs::{compile, fixture, jar_with_dependencies, jars};
+use crate::support::ran::Ran;
 use flate2::{Compression, GzBuilder};
 use serde_json::json;
 use std::io::Write;

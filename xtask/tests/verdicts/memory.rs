@@ -1,8 +1,8 @@
 //! Explaining a failure or a difference takes bounded memory, however many records the input holds.
 
-use crate::folder::{Folder, lines};
-use crate::ran::Ran;
-use crate::subjects::{jobs, ranges};
+use super::subjects::{jobs, ranges};
+use crate::support::folder::{Folder, lines};
+use crate::support::ran::Ran;
 use std::fs::File;
 use std::time::Duration;
 

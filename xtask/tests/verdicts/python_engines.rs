@@ -1,9 +1,9 @@
 //! Real engines that run only whole jobs, through `fixtures/jobs.py`.
 
-use crate::folder::{Folder, check};
-use crate::installs::{fixture, python};
-use crate::ran::{Ran, needs};
-use crate::subjects::adapter;
+use super::subjects::adapter;
+use crate::support::folder::{Folder, check};
+use crate::support::installs::{fixture, python};
+use crate::support::ran::{Ran, needs};
 use serde_json::{Value, json};
 
 const CURRENT: &[&str] = &["pyarrow==26.0.1", "duckdb==2.0.1", "dask==2026.11.0", "datafusion==51.0.0"];

@@ -1,8 +1,8 @@
 //! A user's file is read as their job would read it: under its name, and with its neighbours.
 
-use crate::folder::{Folder, lines};
-use crate::installs::{compile, fixture, jars};
-use crate::subjects::ranges;
+use super::subjects::ranges;
+use crate::support::folder::{Folder, lines};
+use crate::support::installs::{compile, fixture, jars};
 use std::collections::BTreeSet;
 use std::fs;
 

@@ -1,8 +1,8 @@
 //! A finding is true as printed, and shrinking does not lose the fault that was first seen.
 
-use crate::folder::{Folder, check, lines};
-use crate::ran::{Ran, size_first_seen};
-use crate::subjects::ranges;
+use super::subjects::ranges;
+use crate::support::folder::{Folder, check, lines};
+use crate::support::ran::{Ran, size_first_seen};
 
 /// Runs each split size that a finding names for the user's file, and asserts that it shows the finding's anomaly.
 #[track_caller]

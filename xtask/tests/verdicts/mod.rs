@@ -6,15 +6,12 @@ mod declarations;
 mod evidence;
 mod exceptions;
 mod false_alarms;
-mod folder;
 mod gate;
-mod installs;
 mod jobs;
 mod jvm_engines;
 #[cfg(target_os = "linux")]
 mod memory;
 mod python_engines;
-mod ran;
 mod subjects;
 mod users_files;
 mod witnesses;

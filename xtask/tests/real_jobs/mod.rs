@@ -5,19 +5,9 @@ mod child;
 mod differential;
 mod setup;
 
-// These are shared with the `verdicts` tests, which use the rest of them.
-#[allow(dead_code)]
-#[path = "../verdicts/folder.rs"]
-mod folder;
-#[allow(dead_code)]
-#[path = "../verdicts/installs.rs"]
-mod installs;
-#[allow(dead_code)]
-#[path = "../verdicts/ran.rs"]
-mod ran;
-
-use folder::{Folder, lines};
-use ran::Ran;
+use crate::support::folder::{Folder, lines};
+use crate::support::installs;
+use crate::support::ran::Ran;
 
 /// A path under `xtask/tests`.
 fn source(name: &str) -> String {

@@ -1,6 +1,6 @@
 //! A user's folder, and the commands that they run in it.
 
-use crate::ran::Ran;
+use super::ran::Ran;
 use std::path::PathBuf;
 use std::process::Command;
 

@@ -1,0 +1,13 @@
+//! The tests of the `splitcheck` command. They are one program, so that it is linked once and a slow
+//! test never leaves the other cores idle.
+
+mod cli;
+mod dependencies;
+mod engines;
+mod formats;
+mod hadoop;
+mod maven_gate;
+mod pictures;
+mod real_jobs;
+mod support;
+mod verdicts;
