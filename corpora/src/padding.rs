@@ -55,8 +55,8 @@ pub fn with_filler(input: &Input, before: u64, after: u64) -> io::Result<Option<
     Ok(Some(Padded { input: holding(input, bytes), shift: before }))
 }
 
-/// The input's records between copies of them, at least `before` and `after` bytes of those, under its
-/// one header. `None` if there are none to copy, or if the format has no place for more.
+/// The input's header, at least `before` bytes of copies of its records, the records, and at least
+/// `after` bytes of copies. `None` if there are none to copy, or if the format has no place for more.
 pub fn with_copies(input: &Input, before: u64, after: u64) -> io::Result<Option<Padded>> {
     let [file] = &input.files[..] else { return Ok(None) };
     let mut wire = file.content.wire();

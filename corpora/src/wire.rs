@@ -158,7 +158,7 @@ fn truncated(offset: u64, needed: u64, left: u64) -> io::Error {
     corrupt(offset, format_args!("truncated, or a length is false: {left} of {needed} bytes are there"))
 }
 
-/// For `map_err`: places an error in decompressed bytes by the offset of what holds them.
+/// For `map_err`: adds the file offset of the block or record in whose decompressed bytes an error lies.
 pub fn inside(offset: u64, noun: &'static str) -> impl Fn(io::Error) -> io::Error {
     move |cause| corrupt(offset, format_args!("in this {noun}, {cause}"))
 }

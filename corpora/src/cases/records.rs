@@ -66,7 +66,7 @@ pub fn pieces<'a, T>(random: &mut Random, mut items: &'a [T], lengths: RangeIncl
 }
 
 /// One input for each way in which `terminator` can lie across the edge of a common buffer. Its
-/// plans meet that edge counted from the file's start, and counted from a range's.
+/// plans cover both kinds of reader: those whose buffers start at the file's start, and at the range's.
 pub fn across_buffer_edges(random: &mut Random, terminator: &[u8]) -> Vec<Input> {
     let slide = |before_edge: usize| {
         let mut text = Text::default();

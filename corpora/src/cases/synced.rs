@@ -32,7 +32,7 @@ pub fn near_misses(sync: &[u8]) -> Vec<Vec<u8>> {
 }
 
 /// An input with a sync of `sync_bytes` across each common buffer's edge, counted from the file's
-/// start, and plans that meet such an edge counted from a range's. `build` makes an input in
+/// start, and plans that do the same for buffers that start at a range. `build` makes an input in
 /// which a sync follows each run, and `record` a record with this payload.
 pub fn across_buffer_edges(
     sync_bytes: usize,

@@ -50,7 +50,7 @@ fn compressed_blocks(container: &mut dyn Container, keep: Range) -> io::Result<O
             (_, Some(last)) if at == previous => last.bytes.extend(bytes),
             _ => blocks.push(Block { bytes, opens_stream: streams > 0, ..Block::default() }),
         }
-        // The block after the last one kept finishes its last record.
+        // The first block past `keep` is included, because the last record may end in it.
         if at.is_some_and(|at| at >= keep.end) {
             return Ok(Some(blocks));
         }
@@ -81,7 +81,7 @@ impl Gather {
     }
 
     fn start_block(&mut self, start: u64) {
-        // One block is kept on each side, for the sake of the boundaries at both ends.
+        // One more block is kept on each side, because the fault may lie at the boundary with it.
         if start <= self.keep.start && self.blocks.len() > 1 {
             self.blocks.drain(..self.blocks.len() - 1);
             self.held = self.blocks[0].records.iter().map(cost).sum();

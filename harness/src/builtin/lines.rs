@@ -30,7 +30,7 @@ pub(super) fn read(
             lines.request = request;
             lines.read(Plain::new(file, from, range)?, from)?;
         }
-        // Blocks cannot be read backwards, so only the file's start tells which overlap is the true one.
+        // Which of two overlapping delimiters counts depends on earlier bytes, so those are read from the start.
         Compression::Bzip2 => {
             lines.read(Blocks::new(file, if overlapping.is_some() { 0 } else { range.start }, range), 0)?
         }

@@ -1,4 +1,4 @@
-//! The reference's view of a range: decompressed bytes, and which of them the range owns.
+//! Feeds the reference line reader with decompressed bytes, and says which of them its range owns.
 
 use super::blocks::{FIRST_MARKER_BIT, next_block};
 use crate::{Range, Source};

@@ -1,5 +1,5 @@
-//! The reference reader of files in which no record can be found but from the start. With no
-//! range to honour, there is nothing for it to do but run the whole-file decoder.
+//! The reference reader of files that can only be read from their start. One range owns every
+//! record, so it runs the whole-file decoder.
 
 use crate::{Dialect, Key, Range, Sink, Source};
 use splitcheck_corpora::Visitor;

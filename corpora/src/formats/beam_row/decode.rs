@@ -9,7 +9,7 @@ use std::io;
 /// Beam's own limit on a DECIMAL is the JVM's; this is that of an `i128`.
 const MAX_DECIMAL_BYTES: usize = 16;
 const MAX_SCALE: u64 = 1000;
-/// A field that a row leaves out costs no bytes, so values are counted.
+/// A null field takes no bytes, so a short row could expand without end unless its values were limited.
 const MAX_VALUES: usize = 1 << 22;
 
 impl Schema {

@@ -144,8 +144,8 @@ fn full_blocks(random: &mut Random) -> Vec<Input> {
     (1..=9).map(full).collect()
 }
 
-/// The seed at which Hadoop's `TestTextInputFormat.testSplitableCodecs` failed. It is the one seed that
-/// changes this case, and is met by naming it, not in a run over many seeds.
+/// The seed at which Hadoop's `TestTextInputFormat.testSplitableCodecs` failed. Every other seed gives this
+/// case the same input, so a run over many seeds skips this one: ask for it as `hadoop-13270@1313094493`.
 const HISTORICAL_SEED: u64 = 1_313_094_493;
 
 fn hadoop_13270(random: &mut Random) -> Vec<Input> {

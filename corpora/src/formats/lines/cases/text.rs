@@ -92,7 +92,7 @@ fn bom(random: &mut Random) -> Vec<Input> {
 }
 
 fn multi_byte(random: &mut Random) -> Vec<Input> {
-    // The last two end lines for some libraries, and for no reader here.
+    // Some libraries take the last two for line terminators, which a split reader must not.
     let characters = ["é", "ż", "日", "€", "𝄞", "a", "\u{85}", "\u{2028}"];
     let mut record =
         |index| (0..random.within(1..=3)).fold(format!("é{index}"), |record, _| record + random.pick(&characters));
