@@ -1,6 +1,6 @@
 //! A user's own files as inputs.
 
-use crate::{Compression, Content, File, Format, Input, options};
+use crate::{Compression, Content, File, Format, Input, codecs, options};
 use splitcheck_oracles::Options;
 use splitcheck_oracles::text::slug;
 use std::io;
@@ -44,6 +44,9 @@ pub fn user_input(path: &Path, options: &Options) -> io::Result<(&'static str, I
         })?,
         None => identify(&file, options)?,
     };
+    if format.compression(&file.name) != Compression::None {
+        codecs::require()?;
+    }
     let corpus = (format.profile().corpus)(Compression::of(&file.name), options);
     Ok((corpus, Input { options: options.clone(), ..Input::of_files(format, vec![file]) }))
 }

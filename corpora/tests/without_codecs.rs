@@ -2,7 +2,7 @@
 #![cfg(not(feature = "codecs"))]
 
 use splitcheck_corpora::draft::Draft;
-use splitcheck_corpora::{CORPORA, Case, Dialect, Format, Input};
+use splitcheck_corpora::{CORPORA, Case, Dialect, Format, Input, user_input};
 use splitcheck_oracles::Range;
 
 const FEATURE: &str = "cargo feature `codecs`";
@@ -27,6 +27,12 @@ fn a_case_that_is_left_out_names_the_feature() {
 }
 
 #[test]
+fn a_case_keeps_its_uncompressed_inputs() {
+    let count = |id: &str| id.parse::<Case>().unwrap().inputs().len();
+    assert_eq!(["avro/empty-blocks", "sequencefile/header-only", "sequencefile/writables"].map(count), [4, 2, 5]);
+}
+
+#[test]
 fn a_compressed_file_names_the_feature() {
     let inputs = [
         Input::new(Format::Lines, "a.gz", *b"\x1f\x8b\x08"),
@@ -34,6 +40,8 @@ fn a_compressed_file_names_the_feature() {
         Input::new(Format::Avro, "a", *include_bytes!("formats/golden/snappy.avro")),
         Input::new(Format::SequenceFile, "a", *include_bytes!("formats/golden/block-gzip-text-null.seq")),
     ];
+    let gzipped = tempfile::Builder::new().suffix(".gz").tempfile().unwrap();
+    assert!(user_input(gzipped.path(), &Default::default()).unwrap_err().to_string().contains(FEATURE));
     for input in inputs {
         assert!(input.decode(&Dialect::HADOOP, &mut Vec::new()).unwrap_err().to_string().contains(FEATURE));
     }

@@ -43,13 +43,13 @@ impl Generator {
         Self { seeded: false, ..Self::seeded(name, about, generate) }
     }
 
-    /// Marks a generator that compresses, so that a build without the feature `codecs` leaves it out.
+    /// Marks a generator that cannot do without compression, so that a build without the feature `codecs` leaves it out.
     pub(crate) const fn with_codecs(self) -> Self {
         Self { needs_codecs: true, ..self }
     }
 
     fn is_available(&self) -> bool {
-        cfg!(feature = "codecs") || !self.needs_codecs
+        codecs::COMPILED || !self.needs_codecs
     }
 }
 

@@ -21,11 +21,12 @@ use std::io;
 
 /// The suffixes of Hadoop's codecs for whole files that are not decoded here.
 pub(crate) const UNDECODED_SUFFIXES: [&str; 5] = ["snappy", "lz4", "zst", "deflate", "lzo"];
+pub(crate) const COMPILED: bool = cfg!(feature = "codecs");
 pub(crate) const MISSING: &str = "compression needs splitcheck's cargo feature `codecs`, which is off";
 
 /// Fails, naming the feature, if the libraries were left out of this build.
 pub(crate) fn require() -> io::Result<()> {
-    if cfg!(feature = "codecs") { Ok(()) } else { Err(io::Error::other(MISSING)) }
+    if COMPILED { Ok(()) } else { Err(io::Error::other(MISSING)) }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use super::container::*;
 use crate::cases::records::unique;
 use crate::cases::synced::{across_buffer_edges, near_misses, runs, stuttering_marker};
 use crate::cases::{Corpus, Generator};
-use crate::codecs::Codec;
+use crate::codecs::{self, Codec};
 use crate::wire::zigzag;
 use crate::{Format, Input, Random};
 use splitcheck_oracles::Record;
@@ -16,8 +16,7 @@ pub const CORPUS: Corpus = Corpus {
     generators: &[
         Generator::seeded("uncompressed", "blocks of a few records", uncompressed),
         Generator::seeded("header-only", "no blocks at all", |random| vec![in_blocks(&plain(random, None), &[])]),
-        Generator::seeded("empty-blocks", "blocks of no records first, between, last and alone", empty_blocks)
-            .with_codecs(),
+        Generator::seeded("empty-blocks", "blocks of no records first, between, last and alone", empty_blocks),
         Generator::seeded("near-misses", "payloads that nearly hold the marker, or look like a header", near_miss),
         Generator::seeded("schemas", "every type of Avro, a recursive record among them", schemas),
         Generator::seeded("deflate", "blocks in deflate", |random| compressed(random, DEFLATE)).with_codecs(),
@@ -67,13 +66,9 @@ fn empty_blocks(random: &mut Random) -> Vec<Input> {
         let blocks: Vec<_> = counts.iter().map(|count| records.by_ref().take(*count).collect()).collect();
         in_blocks(&plain(random, codec), &blocks)
     };
-    vec![
-        file(None, &[1, 0, 2]),
-        file(None, &[0, 2, 1]),
-        file(None, &[2, 1, 0]),
-        file(None, &[0]),
-        file(Some(DEFLATE), &[1, 0, 0, 2]),
-    ]
+    let mut inputs = vec![file(None, &[1, 0, 2]), file(None, &[0, 2, 1]), file(None, &[2, 1, 0]), file(None, &[0])];
+    inputs.extend(codecs::COMPILED.then(|| file(Some(DEFLATE), &[1, 0, 0, 2])));
+    inputs
 }
 
 fn near_miss(random: &mut Random) -> Vec<Input> {

@@ -5,7 +5,7 @@ use super::{DEFAULT_BLOCK_SIZE, DEFAULT_SYNC_INTERVAL, SYNC_BYTES};
 use crate::cases::records::unique;
 use crate::cases::synced::{across_buffer_edges, near_misses, runs, stuttering_marker};
 use crate::cases::{Corpus, Generator};
-use crate::codecs::Codec;
+use crate::codecs::{self, Codec};
 use crate::formats::writable::{self, BYTES, LONG, PACKAGE, TEXT};
 use crate::wire::vlong;
 use crate::{Format, Input, Random};
@@ -16,15 +16,14 @@ pub const CORPUS: Corpus = Corpus {
     about: "Hadoop's SequenceFiles, in each mode and codec",
     generators: &[
         Generator::seeded("uncompressed", "NONE, with syncs tens of bytes apart", uncompressed),
-        Generator::seeded("header-only", "no records, and one record, in each mode", header_only).with_codecs(),
+        Generator::seeded("header-only", "no records, and one record, in each mode", header_only),
         Generator::fixed("empty-file", "no bytes at all, which a reader may refuse", |_| {
             vec![Input::new(Format::SequenceFile, NAME, []).with_written(Vec::new())]
         }),
-        Generator::seeded("sync-edges", "a sync straight after the header, and one at the end", sync_edges)
-            .with_codecs(),
+        Generator::seeded("sync-edges", "a sync straight after the header, and one at the end", sync_edges),
         Generator::seeded("near-misses", "payloads that nearly hold a sync, or look like a header", near_miss),
         Generator::seeded("metadata", "a header with metadata", metadata),
-        Generator::seeded("writables", "the common Writables, NullWritable among them", writables).with_codecs(),
+        Generator::seeded("writables", "the common Writables, NullWritable among them", writables),
         Generator::seeded("unknown-writable", "a class that no reader has, which it may refuse", unknown_writable),
         Generator::seeded("default", "RECORD and BLOCK with DefaultCodec", |random| compressed(random, DEFAULT_CODEC))
             .with_codecs(),
@@ -36,7 +35,7 @@ pub const CORPUS: Corpus = Corpus {
         Generator::seeded("zstandard", "the same with ZStandardCodec", |random| compressed(random, ZSTANDARD))
             .with_codecs(),
         Generator::seeded("buffer-edges", "syncs across 1, 4, 8 and 64 KiB", buffer_edges),
-        Generator::seeded("real-intervals", "Hadoop's own sync intervals and block size", real_intervals).with_codecs(),
+        Generator::seeded("real-intervals", "Hadoop's own sync intervals and block size", real_intervals),
         Generator::seeded("large-frames", "Snappy and Lz4 values of several chunks", large_frames).with_codecs(),
     ],
 };
@@ -47,6 +46,12 @@ const MODES: [Mode; 3] = [Mode::None, Mode::Record(DEFAULT_CODEC), Mode::Block(D
 /// A file with a sync between each two of `runs`, and no others.
 pub(crate) fn in_runs(header: &Header, runs: &[Vec<Record>]) -> Input {
     Input::new(Format::SequenceFile, NAME, header.file(u64::MAX, runs)).with_written(runs.concat())
+}
+
+/// The same, or `None` if it needs a codec that this build lacks. Its records have been drawn either
+/// way, so a case's other inputs do not depend on the build.
+fn if_compiled(header: &Header, runs: &[Vec<Record>]) -> Option<Input> {
+    (codecs::COMPILED || header.mode == Mode::None).then(|| in_runs(header, runs))
 }
 
 fn at_intervals(header: &Header, interval: u64, records: Vec<Record>) -> Input {
@@ -74,15 +79,15 @@ fn uncompressed(random: &mut Random) -> Vec<Input> {
 
 fn header_only(random: &mut Random) -> Vec<Input> {
     let shapes = [0, 1].into_iter().flat_map(|count| MODES.map(|mode| (mode, count)));
-    shapes.map(|(mode, count)| in_runs(&of_texts(random, mode), &[texts(random, count)])).collect()
+    shapes.filter_map(|(mode, count)| if_compiled(&of_texts(random, mode), &[texts(random, count)])).collect()
 }
 
 fn sync_edges(random: &mut Random) -> Vec<Input> {
-    let mut edged = |mode| {
+    let edged = |mode| {
         let records = texts(random, 3);
-        in_runs(&of_texts(random, mode), &[Vec::new(), records[..2].into(), records[2..].into(), Vec::new()])
+        if_compiled(&of_texts(random, mode), &[Vec::new(), records[..2].into(), records[2..].into(), Vec::new()])
     };
-    vec![edged(MODES[0]), edged(MODES[1])]
+    MODES[..2].iter().copied().filter_map(edged).collect()
 }
 
 fn near_miss(random: &mut Random) -> Vec<Input> {
@@ -102,7 +107,7 @@ fn writables(random: &mut Random) -> Vec<Input> {
     let mut file = |(key, value, mode)| {
         let header = Header::new(&[PACKAGE, key].concat(), &[PACKAGE, value].concat(), mode, random.array());
         let records: Vec<_> = (0..4).map(|_| Record::new(any(random, key), any(random, value))).collect();
-        in_runs(&header, &[records[..2].into(), records[2..].into()])
+        if_compiled(&header, &[records[..2].into(), records[2..].into()])
     };
     let [none, record, block] = MODES;
     let files = [
@@ -114,7 +119,7 @@ fn writables(random: &mut Random) -> Vec<Input> {
         ("VLongWritable", "BooleanWritable", none),
         ("ShortWritable", "ByteWritable", none),
     ];
-    files.map(&mut file).into()
+    files.into_iter().filter_map(&mut file).collect()
 }
 
 /// A Writable of `class`, as Hadoop would write it again after reading it.
@@ -158,11 +163,10 @@ fn real_intervals(random: &mut Random) -> Vec<Input> {
         let payloads = unique(random, count, size / 2..=size).into_iter().map(|payload| payload.repeat(repeats));
         at_intervals(&Header::new(LONG, BYTES, mode, random.array()), interval, numbered(payloads))
     };
-    vec![
-        file(Mode::None, OLD_INTERVAL, 40, 200, 1),
-        file(Mode::None, DEFAULT_SYNC_INTERVAL, 160, 200, 10),
-        file(MODES[2], DEFAULT_BLOCK_SIZE, 36, 200, 200),
-    ]
+    let mut inputs =
+        vec![file(Mode::None, OLD_INTERVAL, 40, 200, 1), file(Mode::None, DEFAULT_SYNC_INTERVAL, 160, 200, 10)];
+    inputs.extend(codecs::COMPILED.then(|| file(MODES[2], DEFAULT_BLOCK_SIZE, 36, 200, 200)));
+    inputs
 }
 
 fn large_frames(random: &mut Random) -> Vec<Input> {
