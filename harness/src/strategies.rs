@@ -15,7 +15,6 @@ use crate::judge::{Judge, Overrides, PlanVerdict, describe, observe};
 use crate::subject::{Staged, Subject};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use splitcheck_corpora::codecs::bzip2;
 use splitcheck_corpora::{Case, Format, Input};
 use splitcheck_oracles::{Injection, Plan};
 
@@ -41,9 +40,11 @@ pub fn text() -> impl Strategy<Value = Input> {
 }
 
 /// Such text in up to six tiny bzip2 blocks. It shrinks by blocks and by bytes.
+#[cfg(feature = "codecs")]
 pub fn bzip2() -> impl Strategy<Value = Input> {
-    prop::collection::vec(lines(), 0..6)
-        .prop_map(|blocks| Input::new(Format::Lines, "input.txt.bz2", bzip2::encode(1, &blocks)))
+    prop::collection::vec(lines(), 0..6).prop_map(|blocks| {
+        Input::new(Format::Lines, "input.txt.bz2", splitcheck_corpora::codecs::bzip2::encode(1, &blocks))
+    })
 }
 
 /// Each input with a plan: a split size, or up to four cuts. Cuts are drawn as fractions of the

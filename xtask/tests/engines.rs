@@ -60,8 +60,8 @@ fn folder_with(name: &str, content: &str) -> TempDir {
 #[test]
 fn bad_requests_are_refused_before_any_engine_is_fetched() {
     for (arguments, cause) in [
-        ("spark:2.4.8", "give a version of 3.5 or 4"),
-        ("beam:../x", "is no version of Beam"),
+        ("spark:2.4.8", "from 3.5 on"),
+        ("beam:../x", "is no version of beam"),
         ("beam --storage gcs", "--storage is for"),
         ("hadoop:3.5.0 --storage s3", "MODE is one of"),
         ("hadoop:3.5.0 --storage gcs -D fs.gs.storage.root.url=http://127.0.0.1/", "keep it on loopback"),

@@ -183,8 +183,8 @@ fn an_interrupted_loadtb_leaves_no_file() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn the_reference_passes_every_golden_and_public_file() {
+#[ignore = "needs the samples in ../shared/files"]
+fn shared_files_the_reference_passes_every_golden_and_public_file() {
     let folder = Folder::new();
     fs::create_dir(folder.path("files")).unwrap();
     for source in

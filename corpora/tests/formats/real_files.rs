@@ -116,8 +116,8 @@ fn table(page: &str, suffix: &str) -> Vec<Vec<String>> {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn every_golden_file_reads_to_its_listing() {
+#[ignore = "needs the samples in ../shared/files"]
+fn shared_files_every_golden_file_reads_to_its_listing() {
     let folders = ["golden/article", "golden/seq", "golden/avro"];
     assert_eq!(folders.map(|folder| check_listings(&shared(folder))), [5, 47, 10]);
     let digests: Vec<_> = table("golden/MANIFEST.md", ".seq").into_iter().filter(|row| row[2].len() == 64).collect();
@@ -129,8 +129,8 @@ fn every_golden_file_reads_to_its_listing() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn every_golden_file_in_zlib_or_no_codec_is_written_byte_for_byte() {
+#[ignore = "needs the samples in ../shared/files"]
+fn shared_files_every_golden_file_in_zlib_or_no_codec_is_written_byte_for_byte() {
     let mut rows = table("golden/MANIFEST.md", ".seq");
     rows.retain(|row| ["NONE", "Default", "Deflate", "Gzip"].iter().any(|codec| row[2].ends_with(codec)));
     assert_eq!(rows.len(), 37);
@@ -146,8 +146,8 @@ fn every_golden_file_in_zlib_or_no_codec_is_written_byte_for_byte() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn public_sequencefiles_hold_their_records() {
+#[ignore = "needs the samples in ../shared/files"]
+fn shared_files_public_sequencefiles_hold_their_records() {
     let bytes = |text: &str| writable::bytes(text.as_bytes());
     let expected = [("Alice", "Practice"), ("Bob", "Hope")].map(|(key, value)| Record::new(bytes(key), bytes(value)));
     let rows = table("public/SOURCES.md", ".sequencefile");

@@ -136,9 +136,11 @@ pub static KNOWN_BUGS: &[KnownBug] = &[
         mechanism: "the splitter aligns cuts to LF, while the reader uses a custom delimiter",
         anomaly: Anomaly::Altered,
         subject: || {
-            built_in(cut_bugs::reads_exactly_its_range, &["delimited"])
+            let mut subject = built_in(cut_bugs::reads_exactly_its_range, &["delimited"])
                 .with_splitter(cut_bugs::AlignsToLineFeeds)
-                .with_dialect(Dialect::PLAIN)
+                .with_dialect(Dialect::PLAIN);
+            subject.declaration.lacks_options.push(splitcheck_corpora::options::MAX_LINE_LENGTH.into());
+            subject
         },
     },
     KnownBug {

@@ -97,7 +97,7 @@ fn bad_files_and_requests_name_their_cause() {
         ("check known-bug:HADOOP-13270 --corpus avro", "has no reader for avro"),
         ("check --split-size 0", "not a size"),
         ("check --report r.pdf", "r.pdf"),
-        ("check --input-format a.B", "need a Hadoop"),
+        ("check --input-format a.B", "is for hadoop"),
     ] {
         folder.run(line).is(2, &[cause]);
     }
@@ -150,8 +150,8 @@ fn a_closed_pipe_keeps_the_exit_code() {
 }
 
 #[test]
-#[ignore = "needs other projects' test files in ../shared"]
-fn public_files_hold_their_records() {
+#[ignore = "needs the samples in ../shared/files"]
+fn shared_files_public_files_hold_their_records() {
     let folder = Folder::new();
     for (path, flags, records) in [
         ("apache-hadoop-common/blockEndingInCR.txt.bz2", "", 41052),

@@ -6,8 +6,8 @@ use crate::support::folder::{Folder, check};
 #[test]
 fn packages_that_a_subject_cannot_take_are_refused() {
     for (subject, packages, advice) in [
-        ("reference", "a:b:1", "is for hadoop, spark and beam"),
-        ("exec:cat {file}", "a:b:1", "is for hadoop, spark and beam"),
+        ("reference", "a:b:1", "--packages is for beam, "),
+        ("exec:cat {file}", "a:b:1", "--packages is for beam, "),
         ("hadoop:3.5.0", "a:b:1,guava", "\"guava\" in --packages is not a Maven coordinate"),
         ("spark:4.3.0", "a:b:<1>", "cannot be a Maven artifact"),
         ("beam:2.79.0", "a,--pre", "\"--pre\" in --packages is not a pip requirement"),
@@ -16,7 +16,7 @@ fn packages_that_a_subject_cannot_take_are_refused() {
         assert!(ran.says(advice), "{}", ran.said);
     }
     let folder = Folder::with("splitcheck.toml", "[subjects.mine]\nsubject = 'reference'\npackages = ['a:b:1']\n");
-    assert!(folder.check("mine", "").exits(2).says("is for hadoop, spark and beam"));
+    assert!(folder.check("mine", "").exits(2).says("--packages is for beam, "));
 }
 
 #[test]
