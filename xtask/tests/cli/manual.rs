@@ -22,7 +22,9 @@ fn each_command_exits_as_its_page_says() {
     let mut ran = 0;
     for page in pages.chain([root.join("README.md")]).filter(|page| page.extension().unwrap_or_default() == "md") {
         let folder = Folder::new();
-        std::os::unix::fs::symlink(root.join("harness"), folder.path("harness")).unwrap();
+        for name in ["harness", "engines"] {
+            std::os::unix::fs::symlink(root.join(name), folder.path(name)).unwrap();
+        }
         let example = format!("cp -r harness/examples/maven-gate/. '{}'", folder.path("").display());
         for line in [example].into_iter().chain(commands(&std::fs::read_to_string(&page).unwrap())) {
             let output = Command::new("bash")
