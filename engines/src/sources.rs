@@ -18,12 +18,12 @@ pub(crate) struct Sources(pub BTreeMap<String, String>);
 impl Sources {
     pub fn embedded(folder: &Dir) -> Self {
         let named = |file: &include_dir::File| Some((name_of(file.path()), file.contents_utf8()?.into()));
-        Self(folder.files().filter_map(named).collect())
+        Self(folder.files().filter(|file| is_source(file.path())).filter_map(named).collect())
     }
 
     pub fn on_disk(folder: &Path) -> std::io::Result<Self> {
         let paths = folder.read_dir()?.map(|entry| entry.map(|entry| entry.path())).collect::<Result<Vec<_>, _>>()?;
-        let files = paths.iter().filter(|path| path.is_file());
+        let files = paths.iter().filter(|path| path.is_file() && is_source(path));
         files.map(|path| Ok((name_of(path), fs::read_to_string(path)?))).collect::<Result<_, _>>().map(Self)
     }
 
@@ -36,6 +36,10 @@ impl Sources {
             .and_then(|()| self.0.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text)))
             .map_err(Error::at(folder))
     }
+}
+
+fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|suffix| ["toml", "py", "java", "jinja"].iter().any(|known| suffix == *known))
 }
 
 pub(crate) fn name_of(path: &Path) -> String {

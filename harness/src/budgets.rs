@@ -265,7 +265,7 @@ pub const INJECTIONS: [(u64, &[u32], &[u32]); 3] =
 /// Of a user's files, this many are kept in memory until the end, to be read in a fresh process.
 pub const ISOLATED_FILES: u64 = 8;
 /// The hole that shows whether a reader seeks: over `MAX_SPARSE_BYTES`, yet harmless to load whole.
-pub const TRIAL_HOLE: u64 = 32 * MIB;
+pub const SEEK_PROBE_HOLE: u64 = 32 * MIB;
 /// How many cuts near the landmarks of a sparse file's far island are tried.
 pub const FAR_CUTS: usize = 6;
 

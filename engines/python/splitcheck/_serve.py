@@ -48,7 +48,8 @@ class Reader:
             "hands_over": hand_over is not None,
             "writes": write is not None,
         }
-        self.declaration = _with_hyphens({**implied, **declaration})
+        self.implied = _with_hyphens(implied)
+        self.declaration = _with_hyphens(declaration)
 
     def call(self, request: bytes, options: dict[str, str], *arguments: Any) -> Any:
         if request not in self._functions:
@@ -80,20 +81,25 @@ def serve(reader: Function | Reader | Mapping[str, Reader], **declaration: Any) 
 
 
 def converse(pipes: Connection, reader: Function | Reader | Mapping[str, Reader], shared: dict[str, Any]) -> None:
+    def declared(each: Reader) -> dict[str, Any]:
+        return {**each.implied, **_with_hyphens(shared), **each.declaration}
+
     if isinstance(reader, Mapping):
-        readers = reader
-        own = {"readers": {name: each.declaration for name, each in readers.items()}}
+        readers, greeting = reader, {"readers": {name: declared(each) for name, each in reader.items()}}
     else:
         readers = {"": reader if isinstance(reader, Reader) else Reader(reader)}
-        own = readers[""].declaration
-    pipes.send(b"splitcheck-adapter 1\nA", json.dumps({**own, **_with_hyphens(shared)}))
+        greeting = declared(readers[""])
+    pipes.send(b"splitcheck-adapter 1\nA", json.dumps(greeting))
     pipes.flush()
     while request := pipes.read(1):
         if request == b"O":
             name, paths, options = pipes.opening()
+            opened = readers.get(name)
             continue
         try:
-            _answer(pipes, request, readers[name], paths, options)
+            if opened is None:
+                raise SetupError(f"the adapter has no reader named {name!r}")
+            _answer(pipes, request, opened, paths, options)
             pipes.send(b"D")
         except Declined as declined:
             pipes.send(b"Q", _message(declined))

@@ -73,9 +73,9 @@ impl Templates {
         if is_listed {
             input.decode(&dialect, &mut listed)?;
         }
-        let mut spelled = Spelled { test_name: &name, resources: Vec::new(), inline_bytes: 0 };
-        let (files, side_files) = (spelled.all(&input.files)?, spelled.all(&input.side_files)?);
-        // A variant's name is its reader's and a word more.
+        let mut expressions = FileExpressions { test_name: &name, resources: Vec::new(), inline_bytes: 0 };
+        let (files, side_files) = (expressions.all(&input.files)?, expressions.all(&input.side_files)?);
+        // A variant is named `READER VARIANT`, so the longest reader name that it starts with is its own.
         let own = self.values.iter().filter(|(name, _)| reader.reader_name().starts_with(name));
         let values = context! {
             name, settings, files, side_files, keys, anomaly,
@@ -84,17 +84,18 @@ impl Templates {
             found => java::text(&format!("On {}, {}", snapshot.subject, snapshot.summary)),
             secrets => flags.iter().chain(settings.as_flattened()).any(|code| code.contains("secret(")),
             flags => java::arguments(flags),
-            resources => !spelled.resources.is_empty(),
+            resources => !expressions.resources.is_empty(),
             records => is_listed.then(|| java::arguments(listed.records)),
             written => witness.written,
             byte_keys => witness.rules.byte_keys,
-            plan => Cutting::of(&witness.plan),
-            unsplit => Cutting::of(&witness.unsplit),
+            plan => TemplatePlan::of(&witness.plan),
+            unsplit => TemplatePlan::of(&witness.unsplit),
             short_reads => witness.injection.short_reads,
             buffer => witness.injection.buffer,
         };
         let test = (folder.join(format!("{name}.java")), render(template, values)?.into_bytes());
-        let resources = spelled.resources.into_iter().map(|(name, bytes)| (resources_beside(folder).join(name), bytes));
+        let resources =
+            expressions.resources.into_iter().map(|(name, bytes)| (resources_beside(folder).join(name), bytes));
         [test]
             .into_iter()
             .chain(resources)
@@ -113,12 +114,12 @@ fn render(template: &str, values: minijinja::Value) -> Result<String, Error> {
 
 /// A plan for a template. With neither, the input is read whole.
 #[derive(Serialize)]
-struct Cutting {
+struct TemplatePlan {
     size: Option<u64>,
     bounds: Option<String>,
 }
 
-impl Cutting {
+impl TemplatePlan {
     fn of(plan: &Plan) -> Self {
         match plan {
             Plan::Size(size) => Self { size: Some(*size), bounds: None },
@@ -131,14 +132,14 @@ impl Cutting {
 }
 
 /// Turns files into the Java expressions that write them and give their paths.
-struct Spelled<'a> {
+struct FileExpressions<'a> {
     test_name: &'a str,
     /// The name and bytes of each that is too large for the source.
     resources: Vec<(String, Vec<u8>)>,
     inline_bytes: usize,
 }
 
-impl Spelled<'_> {
+impl FileExpressions<'_> {
     fn all(&mut self, files: &[File]) -> Result<Vec<String>, Error> {
         files.iter().map(|file| self.one(file)).collect()
     }

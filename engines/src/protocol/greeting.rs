@@ -8,14 +8,14 @@ use splitcheck_oracles::text::printable;
 
 pub(super) struct Declared {
     pub name: String,
-    pub keys: Keys,
+    pub keys: ProtocolKeys,
     pub declaration: Declaration,
 }
 
 /// The keys that concern the protocol. `docs/adapters.md` describes each.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-pub(super) struct Keys {
+pub(super) struct ProtocolKeys {
     pub reads: Reads,
     pub extends: Option<String>,
     pub confirms_by_jobs: bool,
@@ -57,7 +57,7 @@ pub(super) fn readers(subject: &str, json: &[u8]) -> Result<Vec<Declared>, Error
         // Of several readers, each that names corpora is given no others.
         let scope = own.contains_key("corpora").then_some(Scope::OwnFormats);
         let all = Amendment::from_iter(shared.clone().into_iter().chain(own));
-        let keys = Keys::deserialize(all).map_err(|cause| cause.to_string())?;
+        let keys = ProtocolKeys::deserialize(all).map_err(|cause| cause.to_string())?;
         let declaration = Declaration { scope, ..Declaration::default() }.amended(&keys.declaration)?;
         Ok(Declared { name, keys, declaration })
     };

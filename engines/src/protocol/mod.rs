@@ -72,9 +72,9 @@ pub(crate) fn open(name: &str, settings: &Settings, launcher: Launcher) -> Resul
     let (storage, mut readers, mut templates) = (Storage::of(settings)?, Vec::new(), Templates::default());
     for Declared { name: reader, keys, declaration } in declared {
         let mut subject = |reader: &str, reads: Reads, declaration: Declaration| {
-            let is_apart = reads != keys.reads;
-            let pool = pools.entry((keys.packages.clone(), is_apart)).or_insert_with(|| {
-                launcher.pool(name, settings, &keys.packages, if is_apart { Pace::Engine } else { slowest })
+            let is_for_real_jobs = reads != keys.reads;
+            let pool = pools.entry((keys.packages.clone(), is_for_real_jobs)).or_insert_with(|| {
+                launcher.pool(name, settings, &keys.packages, if is_for_real_jobs { Pace::Engine } else { slowest })
             });
             let remote = Remote::new(pool, reader, reads == Reads::Jobs, &keys.needs_libraries_for);
             let declaration = reads.with_defaults(declaration);

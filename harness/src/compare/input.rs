@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::execute::Reading;
-use crate::judge::{Judge, Judged};
+use crate::judge::{Judge, JudgedPlan};
 use crate::run::Target;
 use crate::run::units::Loaded;
 use crate::subject::{Cuts, Staged, Subject};
@@ -125,7 +125,7 @@ impl Comparer<'_> {
             self.compared.counts.plans += 1;
             is_cut = [is_cut[0] || has_cut(first, a), is_cut[1] || has_cut(second, b)];
             if let Some((kind, summary)) = self.difference([a, b], same_content) {
-                let shown = [a, b].into_iter().find_map(Judged::wrong_plan).unwrap_or(&a.plan);
+                let shown = [a, b].into_iter().find_map(JudgedPlan::wrong_plan).unwrap_or(&a.plan);
                 self.sight(kind, summary, shown);
             }
         }
@@ -144,14 +144,14 @@ impl Comparer<'_> {
         Ok(outcome)
     }
 
-    fn difference(&self, judged: [&Judged; 2], same_content: bool) -> Option<(DifferenceKind, String)> {
+    fn difference(&self, judged: [&JudgedPlan; 2], same_content: bool) -> Option<(DifferenceKind, String)> {
         let [a, b] = judged.map(|judged| &judged.reading);
         let (corpus, family) = (self.loaded.corpus, self.judges[0].input().family());
         let only = |side, symptom| {
             let summary = format!("only {} {} on {corpus}", self.name(side), symptom_in_words(symptom));
             Some((DifferenceKind::Wrong, summary))
         };
-        match judged.map(Judged::symptom) {
+        match judged.map(JudgedPlan::symptom) {
             [None, None] => (same_content && a.layout == b.layout && a.ownership != b.ownership).then(|| {
                 let summary = format!("both read each record once, but from different ranges at a cut near a {family}");
                 (DifferenceKind::Ownership, summary)

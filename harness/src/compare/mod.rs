@@ -33,7 +33,7 @@ pub fn compare(targets: &[Target; 2]) -> Result<Results, Error> {
     let lead = common_ground(targets);
     let all: Vec<_> = units(&lead)?.0.collect();
     let compare = |(order, unit): (usize, &Unit)| {
-        unit.check(&[&lead, &targets[1]], |loaded| compare_unit(targets, unit, loaded, order as u64))
+        unit.load_and_check(&[&lead, &targets[1]], |loaded| compare_unit(targets, unit, loaded, order as u64))
     };
     let compared: Vec<_> = all.par_iter().enumerate().map(compare).collect();
     results.interrupted = interrupt::check().is_err();
@@ -81,7 +81,7 @@ fn common_ground([first, second]: &[Target; 2]) -> Target {
 fn pairs<'a>(targets: &'a [Target; 2], unit: &Unit, corpus: &str) -> Vec<[&'a Subject; 2]> {
     let [ours, theirs] = targets
         .each_ref()
-        .map(|target| target.readers.iter().filter(|reader| unit.goes_to(reader, corpus)).collect::<Vec<_>>());
+        .map(|target| target.readers.iter().filter(|reader| unit.is_for(reader, corpus)).collect::<Vec<_>>());
     let all = || ours.iter().flat_map(|a| theirs.iter().map(move |b| [*a, *b]));
     let namesakes: Vec<_> = all().filter(|[a, b]| a.reader_name == b.reader_name).collect();
     let general = |reader: &Subject| reader.scope() != Scope::Generated;

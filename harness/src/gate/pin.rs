@@ -51,7 +51,7 @@ pub(super) fn check(
     }
     let texts: Vec<_> = due
         .par_iter()
-        .map(|(unit, _, _)| unit.check(&[target], |loaded| text_of(target, unit, loaded)))
+        .map(|(unit, _, _)| unit.load_and_check(&[target], |loaded| text_of(target, unit, loaded)))
         .collect::<Result<_, _>>()?;
     let mut pinned = 0;
     for ((_, case, path), text) in due.into_iter().zip(texts) {
@@ -94,7 +94,7 @@ pub(super) fn check(
 
 fn text_of(target: &Target, unit: &Unit, loaded: &Loaded) -> Result<String, Error> {
     let mut text = format!("pin version 1 of {}\n", slug(case_label(&loaded.case)));
-    for reader in target.readers.iter().filter(|reader| unit.goes_to(reader, loaded.corpus)) {
+    for reader in target.readers.iter().filter(|reader| unit.is_for(reader, loaded.corpus)) {
         let mut rest = Vec::new();
         let mut inputs = Vec::new();
         for (index, input) in loaded.inputs.iter().enumerate() {

@@ -80,7 +80,7 @@ impl Replay {
                     "The first witness, from which this one was shrunk, is read rightly. So this may be another fault."
                 }
                 (false, Outcome::Fails) if reader.name == snapshot.subject || is_as_stored => return Ok(first),
-                // A large input has room for another subject's own faults.
+                // On a large input, another subject may fail for a reason of its own.
                 (false, Outcome::Fails) => {
                     "It fails in another way on the first witness, from which this one was shrunk."
                 }

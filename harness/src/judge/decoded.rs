@@ -94,7 +94,7 @@ impl Visitor for Decoded<'_> {
         }
         self.total_landmarks += 1;
         if self.landmarks.len() == MAX_LANDMARKS {
-            // Runs keep each landmark's neighbours, so that the gap beside it is a true gap.
+            // Consecutive landmarks are kept together, so that the space between two of them really has none.
             self.landmarks = self.landmarks.chunks(LANDMARK_RUN as usize).step_by(2).flatten().copied().collect();
             self.thinning += 1;
         }

@@ -30,7 +30,7 @@ pub(crate) fn describe(judge: &Judge, seen: &Observation, blamed: Option<u64>) -
     let failed = seen.reads.get(focus).filter(|(_, sink)| sink.failure.is_some());
     let failed = failed.and_then(|(split, _)| range_of(judge, split));
     let blamed = blamed.filter(|cut| failed.is_none_or(|range| [range.start, range.end].contains(cut)));
-    // Among many splits, the record that is told of may have gone wrong at another cut.
+    // Among many splits, the record that the report names may have gone wrong at another cut.
     let blamed = blamed.filter(|cut| starting_at(*cut).is_none_or(|index| index.abs_diff(focus) < MAX_READS / 2));
     let cut = blamed.or_else(|| story.cut_beside(focus)).filter(|_| seen.plan != Plan::Unsplit);
     let at_cut = cut.and_then(starting_at);

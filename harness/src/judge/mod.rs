@@ -26,7 +26,7 @@ pub(crate) use expected::Expected;
 pub(crate) use fairness::FairCuts;
 pub(crate) use observe::{Observation, observe, observe_repeatedly};
 pub use overrides::{Keys, Overrides, Truth};
-pub(crate) use verdict::{Judged, Judgement, PlanVerdict, Unjudged, WrongPlan};
+pub(crate) use verdict::{JudgedPlan, Judgement, PlanVerdict, Unjudged, WrongPlan};
 
 use crate::error::Error;
 use crate::execute::{Order, Reading, Runner};

@@ -49,7 +49,7 @@ fn cuts_and_minimum(runner: &Runner, decoded: &Decoded) -> Result<(Cuts, u64), E
         Cuts::Anywhere if is_small || declaration.min_split_size.is_some() => (Cuts::Anywhere, 1),
         Cuts::Anywhere => (Cuts::Anywhere, minimum_in_large_file(runner)?),
         Cuts::OwnSplits => (Cuts::OwnSplits, 1),
-        // A larger file has the same features. To ask about it may have an engine scan it all for a schema.
+        // No larger file is tried: it would be left whole too, and an engine may scan it all to infer a schema.
         Cuts::Never if declaration.has_unsplittable_feature(input)? || !splitter.can_split(input)? => (Cuts::Never, 1),
         Cuts::Never if !is_small && first_to_cut(runner)?.is_some() => (Cuts::OwnSplits, 1),
         Cuts::Never => in_larger_files(runner)?,
@@ -102,7 +102,7 @@ fn minimum_in_large_file(runner: &Runner) -> Result<u64, Error> {
     if on_prefix == Cuts::Anywhere {
         return Ok(1);
     }
-    // One that leaves the prefix whole has a minimum, even if it is below the size that is asked about.
+    // A splitter that did not cut the prefix has a minimum, even if that is below the size asked for here.
     let size = runner.unsplit_size().div_ceil(PROBE_SPLITS);
     Ok(first_cut(runner)?.filter(|cut| *cut > size || on_prefix == Cuts::Never).unwrap_or(1))
 }

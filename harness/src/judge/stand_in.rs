@@ -2,7 +2,7 @@
 //! They prove a reader right, but not wrong: it may count on its header lying in the first split, or
 //! turn down a short range. So a stand-in that fails is tried again with real splits, in a padded copy.
 
-use super::{Judge, Judged, Judgement, PlanVerdict, Unjudged, WrongPlan};
+use super::{Judge, JudgedPlan, Judgement, PlanVerdict, Unjudged, WrongPlan};
 use crate::budgets::{MAX_REAL_RANGE, PADDING_STEP};
 use crate::error::Error;
 use crate::execute::Order;
@@ -24,7 +24,7 @@ pub(super) fn try_with_real_splits(
     judgement: &mut Judgement,
     injection: Injection,
 ) -> Result<(), Error> {
-    let is_doubtful = |judged: &&mut Judged| judged.symptom().is_some() && !judged.plan.cuts().is_empty();
+    let is_doubtful = |judged: &&mut JudgedPlan| judged.symptom().is_some() && !judged.plan.cuts().is_empty();
     let mut doubtful: Vec<_> = judgement.plans.iter_mut().filter(is_doubtful).collect();
     if doubtful.is_empty() || !judge.fair()?.is_stand_in() {
         return Ok(());
@@ -38,9 +38,9 @@ pub(super) fn try_with_real_splits(
         let plans: Vec<_> = open.iter().map(|index| doubtful[*index].plan.clone()).collect();
         let Some((input, real)) = run_padded(judge, &plans, [margin, after], injection)? else { break };
         judgement.halted |= real.halted;
-        for (index, Judged { plan, reading, verdict }) in open.into_iter().zip(real.plans) {
+        for (index, JudgedPlan { plan, reading, verdict }) in open.into_iter().zip(real.plans) {
             match (verdict, &mut doubtful[index].verdict) {
-                // A range that is cut down to what we can afford may be the very thing that it turns down.
+                // The padded ranges are still below so large a minimum, so the reader may be right to reject them.
                 (PlanVerdict::Wrong(real), _)
                     if real.symptom == Anomaly::Error && judge.fair()?.minimum > MAX_REAL_RANGE =>
                 {

@@ -9,12 +9,12 @@ use std::collections::BTreeMap;
 
 /// The verdicts on some plans, in their order.
 pub(crate) struct Judgement {
-    pub plans: Vec<Judged>,
+    pub plans: Vec<JudgedPlan>,
     /// Whether a read hung or ended a process. More plans would each cost as much.
     pub halted: bool,
 }
 
-pub(crate) struct Judged {
+pub(crate) struct JudgedPlan {
     pub plan: Plan,
     pub reading: Reading,
     pub verdict: PlanVerdict,
@@ -58,12 +58,13 @@ pub(crate) struct WrongPlan {
 
 impl Judgement {
     pub fn wrong(self) -> Vec<WrongPlan> {
-        let wrong = |judged: Judged| if let PlanVerdict::Wrong(wrong) = judged.verdict { Some(*wrong) } else { None };
+        let wrong =
+            |judged: JudgedPlan| if let PlanVerdict::Wrong(wrong) = judged.verdict { Some(*wrong) } else { None };
         self.plans.into_iter().filter_map(wrong).collect()
     }
 }
 
-impl Judged {
+impl JudgedPlan {
     pub fn symptom(&self) -> Option<Anomaly> {
         if let PlanVerdict::Wrong(wrong) = &self.verdict { Some(wrong.symptom) } else { None }
     }
@@ -95,7 +96,7 @@ pub(super) fn of_each(
     let judge = |(plan, reading): (Plan, Option<Reading>)| {
         let verdict = reading.as_ref().map(|reading| judging.verdict(&plan, reading)).transpose()?;
         let verdict = verdict.unwrap_or(PlanVerdict::Unjudged(Unjudged::Unfair));
-        Ok(Judged { plan, reading: reading.unwrap_or_else(Reading::unread), verdict })
+        Ok(JudgedPlan { plan, reading: reading.unwrap_or_else(Reading::unread), verdict })
     };
     let plans = read.into_iter().map(judge).collect::<Result<_, Error>>()?;
     Ok(Judgement { plans, halted: judging.halted })

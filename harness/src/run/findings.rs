@@ -7,7 +7,7 @@ use crate::judge::unstable;
 use rayon::prelude::*;
 use splitcheck_oracles::{FailureClass, Results, Signature, leaders};
 
-/// One finding for each class that leads, apart from those that the `accepted` signatures cover.
+/// One finding for each class that no other accounts for, apart from those that the `accepted` signatures cover.
 /// Failures that a fresh process does not repeat are reclassed in `checked` as unstable.
 ///
 /// If the run has been interrupted, `results` is told so, and what was seen is explained without shrinking.
@@ -32,7 +32,7 @@ pub(crate) fn new_findings(
             *candidates
                 .iter()
                 .find(|candidate| candidate.group.count.class == *class)
-                .expect("each class is from an example")
+                .expect("each class is from a candidate")
         };
         let is_open = |class: &&FailureClass| found.iter().all(|new| new.finding.signature != class.signature());
         let open: Vec<_> = leaders(&classes).into_iter().filter(is_open).map(first_of).collect();

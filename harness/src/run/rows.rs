@@ -42,12 +42,12 @@ pub(crate) struct Candidate {
 }
 
 pub(super) fn check_unit(target: &Target, unit: &Unit, order: u64) -> Result<Vec<SweptRow>, Error> {
-    unit.check(&[target], |loaded| check_inputs(target, unit, loaded, order))
+    unit.load_and_check(&[target], |loaded| check_inputs(target, unit, loaded, order))
 }
 
 fn check_inputs(target: &Target, unit: &Unit, loaded: &Loaded, order: u64) -> Result<Vec<SweptRow>, Error> {
     let readers: Vec<_> =
-        target.readers.iter().enumerate().filter(|(_, reader)| unit.goes_to(reader, loaded.corpus)).collect();
+        target.readers.iter().enumerate().filter(|(_, reader)| unit.is_for(reader, loaded.corpus)).collect();
     // A case ends at its first input that hangs or crashes, whichever worker gets there first.
     let halted_at: Vec<_> = readers.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
     let sweep_input = |(index, input): (usize, &Input)| {
@@ -84,7 +84,7 @@ fn check_inputs(target: &Target, unit: &Unit, loaded: &Loaded, order: u64) -> Re
 pub(super) fn unreached(target: &Target, unit: &Unit, order: u64) -> Vec<SweptRow> {
     let loaded = unit.unloaded();
     let stopped = || std::iter::once(SweptInput::unread(InputOutcome::StoppedEarly));
-    let is_for = |reader: &Subject| matches!(unit, Unit::File(..)) || unit.goes_to(reader, loaded.corpus);
+    let is_for = |reader: &Subject| matches!(unit, Unit::File(..)) || unit.is_for(reader, loaded.corpus);
     let readers = target.readers.iter().enumerate().filter(|(_, reader)| is_for(reader));
     readers.map(|(reader, _)| sum_up(target, reader, unit, &loaded, order, stopped())).collect()
 }

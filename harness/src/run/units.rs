@@ -33,7 +33,11 @@ pub(crate) struct Loaded {
 impl Unit {
     /// Loads it for `targets`, of which the first leads, and gives it to `check`. A user's own reader may know a
     /// file that splitcheck cannot decode, so that is then checked as one of an unknown format.
-    pub fn check<T>(&self, targets: &[&Target], check: impl Fn(&Loaded) -> Result<T, Error>) -> Result<T, Error> {
+    pub fn load_and_check<T>(
+        &self,
+        targets: &[&Target],
+        check: impl Fn(&Loaded) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let load_and_check = |undecoded| check(&self.load(targets[0], undecoded)?);
         let needs_decoding = |target: &&Target| {
             let is_told = target.request.defines.contains_key(options::FORMAT);
@@ -65,7 +69,7 @@ impl Unit {
                         _ => Error::at(path)(cause),
                     })?,
                 };
-                if !target.readers.iter().any(|reader| self.goes_to(reader, corpus)) {
+                if !target.readers.iter().any(|reader| self.is_for(reader, corpus)) {
                     let cause = format!("{} has no reader for this file, whose format is {corpus}", target.name());
                     return Err(Error::at(path)(std::io::Error::other(cause)));
                 }
@@ -94,7 +98,7 @@ impl Unit {
         Loaded { corpus, case, origin, inputs: Vec::new(), note: None }
     }
 
-    pub fn goes_to(&self, reader: &Subject, corpus: &str) -> bool {
+    pub fn is_for(&self, reader: &Subject, corpus: &str) -> bool {
         let own = reader.declaration.names_corpus(corpus);
         reader.scope() == Scope::Anything
             || (own && (reader.scope() == Scope::OwnFormats || matches!(self, Self::Case(_))))
@@ -138,7 +142,7 @@ pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64)
     for selector in selectors {
         let (selected, fixed_seed) = Case::select(selector).map_err(Error::Setup)?;
         for case in selected {
-            let read = target.readers.iter().any(|reader| Unit::Case(case).goes_to(reader, case.corpus.name));
+            let read = target.readers.iter().any(|reader| Unit::Case(case).is_for(reader, case.corpus.name));
             if read && !cases.iter().any(|(other, _)| other.to_string() == case.to_string()) {
                 cases.push((case, fixed_seed));
             }

@@ -57,7 +57,7 @@ pub(crate) fn shrink(
         improved: false,
         reads_left,
     };
-    // One leap saves many reads of a large input.
+    // Dropping all but the edges of each block at once saves many reads of a large input.
     for kept in SHRINK_LEAPS.into_iter().filter(|_| draft.count(Level::Units) > SHRINK_LEAP_UNITS) {
         if shrinker.attempt(draft.with_block_edges(kept))? {
             break;

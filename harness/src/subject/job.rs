@@ -122,7 +122,7 @@ impl<'a> Job<'a> {
 
     /// Whether the bytes that a read takes are to be counted, to see whether it seeks.
     pub fn is_metered(&self) -> bool {
-        self.input().is_sparse() && self.input().bytes() < 2 * crate::budgets::TRIAL_HOLE
+        self.input().is_sparse() && self.input().bytes() < 2 * crate::budgets::SEEK_PROBE_HOLE
     }
 
     /// Opens the file with this index.

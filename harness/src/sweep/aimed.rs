@@ -16,7 +16,7 @@ pub(super) fn plans(subject: &Subject, decoded: &Decoded, fair: FairCuts) -> Vec
             [landmark.bytes.start, landmark.bytes.start + 1, landmark.bytes.end].map(|edge| edge - size)
         })
     });
-    // By any rule of ownership, one of these leaves a full batch on its left, and one a record more.
+    // By any rule of ownership, one of these cuts gives the first range exactly a batch, and another one record more.
     let batches = declaration.batch_sizes.iter().filter(|_| !decoded.is_thinned());
     let at_batches = batches.flat_map(|size| marks.iter().skip(*size as usize - 1).take(2));
     let cuts = across_edges.chain(at_batches.flat_map(|landmark| [landmark.bytes.start, landmark.bytes.end]));

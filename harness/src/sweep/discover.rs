@@ -50,7 +50,7 @@ fn add_changes(
     owned: impl Fn(Range) -> Result<Option<u64>, Error>,
 ) -> Result<(), Error> {
     for search in 0..searches {
-        // The first starts early, but not at a size that makes a splitter too many splits.
+        // The first search starts near the file's start, but not so near that a split of that size would make too many.
         let start =
             (limit / searches * search).max(limit / PROBE_SPLITS).max(found.last().map_or(1, |last| last.bytes.end));
         let Some(at_start) = owned(Range::new(start, start))? else { break };

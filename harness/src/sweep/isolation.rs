@@ -4,7 +4,7 @@
 
 use crate::error::Error;
 use crate::execute::{Reading, Runner, is_portable};
-use crate::judge::{FailureGroup, Judge, Judged, unstable};
+use crate::judge::{FailureGroup, Judge, JudgedPlan, unstable};
 use crate::subject::{Staged, Subject};
 use splitcheck_corpora::Input;
 use splitcheck_oracles::{Digest, FailureCount, Injection, Plan, Rules};
@@ -22,7 +22,7 @@ pub(crate) struct PassedPlan {
 }
 
 impl PassedPlan {
-    pub(super) fn of(judge: &Judge, Judged { plan, reading, .. }: &Judged) -> Self {
+    pub(super) fn of(judge: &Judge, JudgedPlan { plan, reading, .. }: &JudgedPlan) -> Self {
         let (input, plan, rules) = (judge.input().clone(), plan.clone(), judge.expected.rules_for(reading));
         Self {
             input,

@@ -1,7 +1,7 @@
 //! Offsets past 2^31, read only inside a sparse file's islands of records.
 
 use super::plans;
-use crate::budgets::{FAR_CUTS, MAX_SPARSE_BYTES, TRIAL_HOLE};
+use crate::budgets::{FAR_CUTS, MAX_SPARSE_BYTES, SEEK_PROBE_HOLE};
 use crate::error::Error;
 use crate::judge::Judge;
 use crate::subject::{Sink, Staged};
@@ -23,7 +23,7 @@ pub(super) fn plans(judge: &Judge) -> Result<Option<Vec<Plan>>, Error> {
     if is_exhausted(&seen) || depends_on_offset {
         return Ok(None);
     }
-    // The power of two is the island's middle.
+    // The island is centred on a power of two, such as 2^31.
     let power = far.end.next_power_of_two() / 2;
     let cuts = [power - 1, power, power + 1, far.end - 2];
     let mut plans: Vec<_> = cuts.iter().filter_map(|cut| fair.plan(decoded, &[*cut])).collect();
@@ -40,11 +40,11 @@ fn seeks(judge: &Judge, length: u64) -> Result<bool, Error> {
             Staged::new(judge.input().with_content(Content::Sparse { island: island.clone(), offsets: vec![hole] }));
         judge.runner.on(&staged).read_range(Range::new(hole + 2, hole + 2 + length), &judge.runner.sink(None))
     };
-    let (near, far) = (behind(1)?, behind(TRIAL_HOLE)?);
+    let (near, far) = (behind(1)?, behind(SEEK_PROBE_HOLE)?);
     Ok(!is_exhausted(&far)
         && match near.bytes_taken.zip(far.bytes_taken) {
             Some((near, far)) => u64::from(far.saturating_sub(near)) < MAX_SPARSE_BYTES,
-            // Where the system counts nothing, only a reader behind our own file layer is stopped in the hole.
+            // Without the system's I/O counters, a reader that scans the hole can be stopped only if it reads through us.
             None => judge.subject().is_injectable(),
         })
 }

@@ -4,7 +4,7 @@ use super::{Origin, PassedPlan, Planner, SweptInput, given_plans, left_out, spar
 use crate::budgets::LARGE_BYTES;
 use crate::error::Error;
 use crate::execute::Reading;
-use crate::judge::{Judge, Judged, Judgement, PlanVerdict, Unjudged, WrongPlan, classify};
+use crate::judge::{Judge, JudgedPlan, Judgement, PlanVerdict, Unjudged, WrongPlan, classify};
 use crate::subject::Cuts;
 use crate::sweep::Request;
 use splitcheck_corpora::{Format, options};
@@ -45,7 +45,7 @@ impl<'a> Sweeper<'a> {
         let (judge, expected, automatic) = (self.judge, &self.judge.expected, self.request.is_automatic());
         self.swept.counts.inputs = 1;
         self.swept.counts.empty_inputs = judge.decoded().is_empty().into();
-        // What was written needs no unsplit read to stand on, until some plan is wrong.
+        // If the truth is what was written, the unsplit read can wait until some plan is wrong.
         let reads_unsplit = !expected.is_written || (automatic && judge.decoded().facts.decoded_bytes <= LARGE_BYTES);
         if reads_unsplit && let Some(outcome) = self.run_unsplit()? {
             return Ok(outcome);
@@ -165,16 +165,16 @@ impl<'a> Sweeper<'a> {
     }
 
     /// A right plan that cuts about a third of the way in, so that both its first range and a later one have records.
-    fn plan_to_isolate<'j>(&self, judgement: &'j Judgement) -> Option<&'j Judged> {
+    fn plan_to_isolate<'j>(&self, judgement: &'j Judgement) -> Option<&'j JudgedPlan> {
         let (decoded, third) = (self.judge.decoded(), self.judge.input().bytes() / 3);
-        let distance = |judged: &Judged| match (&judged.plan, judged.plan.cuts()) {
+        let distance = |judged: &JudgedPlan| match (&judged.plan, judged.plan.cuts()) {
             (_, [cut]) => Some((0, cut.abs_diff(third) as usize)),
             (Plan::Size(_), _) if decoded.facts.decoded_bytes <= LARGE_BYTES => {
                 Some((1, judged.reading.splits.abs_diff(3)))
             }
             _ => None,
         };
-        let is_fit = |judged: &&Judged| {
+        let is_fit = |judged: &&JudgedPlan| {
             matches!(judged.verdict, PlanVerdict::Right) && judged.reading.splits > 1 && judged.reading.digest.count > 1
         };
         let fit = judgement.plans.iter().filter(is_fit).filter_map(|judged| Some((distance(judged)?, judged)));
@@ -226,7 +226,7 @@ impl<'a> Sweeper<'a> {
 }
 
 /// Whether a plan is known to have cut the input otherwise than its unsplit read does.
-pub(crate) fn has_cut(judge: &Judge, Judged { plan, reading, .. }: &Judged) -> bool {
+pub(crate) fn has_cut(judge: &Judge, JudgedPlan { plan, reading, .. }: &JudgedPlan) -> bool {
     let (subject, input) = (judge.subject(), judge.input());
     match (plan, judge.expected.unsplit_if_read()) {
         (Plan::Unsplit, _) => false,

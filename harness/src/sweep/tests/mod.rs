@@ -3,7 +3,7 @@
 mod revision;
 
 use super::*;
-use crate::budgets::{LARGE_BYTES, Pace, TRIAL_HOLE};
+use crate::budgets::{LARGE_BYTES, Pace, SEEK_PROBE_HOLE};
 use crate::builtin::{NLineSplitter, Reference};
 use crate::error::ReadError;
 use crate::judge::FairCuts;
@@ -395,7 +395,7 @@ fn far_offsets_are_checked_only_where_that_is_fair() {
     });
     // The file layer stops no reader that opens the file itself.
     let loading_by_path = subject(|file, range, sink| {
-        let loaded = if file.length() < 2 * TRIAL_HOLE {
+        let loaded = if file.length() < 2 * SEEK_PROBE_HOLE {
             std::fs::read(file.path()?)?.len()
         } else {
             panic!("it would load gigabytes")
@@ -404,7 +404,7 @@ fn far_offsets_are_checked_only_where_that_is_fair() {
     });
     // However slow a reader is, what it is asked stays the same.
     let dawdling = subject(|file, range, sink| {
-        std::thread::sleep(std::time::Duration::from_millis(if range.start == TRIAL_HOLE + 2 { 200 } else { 0 }));
+        std::thread::sleep(std::time::Duration::from_millis(if range.start == SEEK_PROBE_HOLE + 2 { 200 } else { 0 }));
         by_lines(file, range, sink)
     });
     assert_eq!(fate(&dawdling), (1, 0, 0, false));
