@@ -53,6 +53,8 @@ pub enum Feature {
     MultiByte,
     /// A record of over 64 KiB.
     LongRecords,
+    /// A record of over 256 KiB.
+    HugeRecords,
     /// More than one file.
     SeveralFiles,
     /// A file that engines pass over when they list a folder.
@@ -75,6 +77,8 @@ impl Feature {
         use Feature::*;
         match self {
             InvalidUtf8 | Utf16 | RareCodec | CustomWritables | SelfOverlappingDelimiter | UnknownFormat => true,
+            // A reader may have a maximum line length.
+            HugeRecords => true,
             // To a parser with no option for them, these are ragged rows.
             QuotedNewlines | Comments | Preamble => true,
             _ => format.profile().refusable.contains(&self),
@@ -182,6 +186,7 @@ impl Visitor for Scan {
             (Feature::Bom, self.is_text && line.starts_with(BOM)),
             (Feature::EmptyRecords, line.is_empty()),
             (Feature::LongRecords, line.len() > LONG_RECORD_BYTES),
+            (Feature::HugeRecords, line.len() > 4 * LONG_RECORD_BYTES),
         ]));
     }
 }

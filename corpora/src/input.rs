@@ -40,6 +40,8 @@ pub struct Input {
     pub written: Option<Vec<Record>>,
     /// Plans that the default sweep must include.
     pub plans: Vec<Plan>,
+    /// Whether it is there for those plans alone, and too large to be worth any others.
+    pub is_aimed: bool,
 }
 
 impl Input {
@@ -50,7 +52,15 @@ impl Input {
 
     /// An input of several files.
     pub fn of_files(format: Format, files: Vec<File>) -> Self {
-        Self { format, files, side_files: Vec::new(), options: Options::new(), written: None, plans: Vec::new() }
+        Self {
+            format,
+            files,
+            side_files: Vec::new(),
+            options: Options::new(),
+            written: None,
+            plans: Vec::new(),
+            is_aimed: false,
+        }
     }
 
     /// The same input with just its first file, which holds `content` instead. What described the old content is dropped.
@@ -78,6 +88,11 @@ impl Input {
     pub fn with_plans(mut self, plans: impl IntoIterator<Item = Plan>) -> Self {
         self.plans.extend(plans);
         self
+    }
+
+    /// Makes these its only plans.
+    pub fn aimed_at(self, plans: impl IntoIterator<Item = Plan>) -> Self {
+        Self { is_aimed: true, ..self.with_plans(plans) }
     }
 
     /// Streams every record and landmark, file by file, as a reader of `dialect` should see them.

@@ -12,6 +12,7 @@ mod input;
 pub mod options;
 pub mod padding;
 mod random;
+pub mod repeats;
 pub mod row;
 mod user_file;
 pub mod wire;

@@ -83,7 +83,10 @@ impl Exec {
             child.close_input();
             match lines(&mut child, sink) {
                 Err(Break::Fatal(error)) => return Err(error),
-                Err(Break::Failed(failure)) => return Ok(Some(failure)),
+                Err(Break::Failed(failure)) => {
+                    sink.took(Some(0), job.is_metered().then(|| child.bytes_read()).flatten());
+                    return Ok(Some(failure));
+                }
                 Err(_) if retry || self.timeouts.known_to_hang() => {
                     self.timeouts.hung();
                     return Ok(Some(silence()));

@@ -52,6 +52,10 @@ pub struct PaceBudget {
     pub edges_by_split: u64,
     /// Whether it can afford every range of a tiny input when shrinking, every dynamic split, and a detailed pin.
     pub is_quick: bool,
+    /// An input that is there for its own plans is left out if it has more records than this.
+    pub max_aimed_records: u64,
+    /// Whether a new process is cheap enough to end one for each range of gigabytes that is asked for.
+    pub restarts_cheaply: bool,
     /// How long a child may stay silent. A query engine compiles code in its first read.
     pub timeout: Duration,
 }
@@ -68,6 +72,8 @@ const IN_PROCESS: PaceBudget = PaceBudget {
     edges_by_range: 32,
     edges_by_split: 4,
     is_quick: true,
+    max_aimed_records: u64::MAX,
+    restarts_cheaply: true,
     timeout: Duration::from_secs(3),
 };
 const ADAPTER: PaceBudget = PaceBudget {
@@ -90,6 +96,8 @@ const ENGINE: PaceBudget = PaceBudget {
     edges_by_range: 4,
     edges_by_split: 2,
     is_quick: false,
+    max_aimed_records: 70_000,
+    restarts_cheaply: false,
     timeout: Duration::from_secs(20),
 };
 const PROCESS: PaceBudget = PaceBudget {
@@ -99,6 +107,8 @@ const PROCESS: PaceBudget = PaceBudget {
     min_reads: 16,
     max_inputs: 12,
     shrink_reads: 500,
+    max_aimed_records: u64::MAX,
+    restarts_cheaply: true,
     timeout: Duration::from_secs(3),
     ..ENGINE
 };
@@ -207,7 +217,28 @@ pub const LANDMARK_RADIUS: u64 = 256;
 /// The search for edges through a subject's own splits goes no further, since each question reads up to its cut.
 pub const MAX_FIRST_SPLIT: u64 = 8 * MIB;
 
+// ---- Other layouts ----
+
+/// A unit must be repeated this often for a shorter copy of the input to be another layout of it.
+pub const MIN_REPEATS: usize = 16;
+/// What a unit adds is learnt from copies with the first two of these counts, and checked on the third.
+pub const REPEATS_READ: [usize; 3] = [4, 5, 9];
+/// An input is laid out again only if it decodes to no more than this, or to the second if it must be compressed again.
+pub const MAX_RELAID_BYTES: u64 = 64 * MIB;
+pub const MAX_RECOMPRESSED_BYTES: u64 = 256 * KIB;
+
 // ---- Sweeps ----
+
+/// An input that is there for its own plans takes a given split size only if that makes at most this many splits.
+pub const MAX_AIMED_SPLITS: u64 = 256;
+/// Such an input is aimed at a declared size too if it holds no more than this many of it. Larger ones add only cost.
+pub const MAX_AIMED_MULTIPLE: u64 = 3;
+/// A reader that asks for fewer bytes at once has no buffer to aim at.
+pub const MIN_SEEN_BUFFER: u64 = 512;
+/// Of a range that spans a hole, only this many records are waited for...
+pub const FIRST_RECORDS: u64 = 64;
+/// ...which are expected from this many bytes.
+pub const FIRST_RECORDS_BYTES: u64 = 128 * KIB;
 
 /// Every range of this length takes half a million reads.
 pub const MAX_EVERY_RANGE_BYTES: u64 = KIB;
@@ -298,8 +329,10 @@ pub const SHRINK_SIZES: usize = 8;
 pub const SHRINK_SPLITS: u64 = 64;
 /// Cuts near this many landmarks are looked at for one that lies as the failing cut did.
 pub const SHRINK_SPOTS: usize = 4096;
+/// How many plans that span a large input are tried on each smaller one.
+pub const SHRINK_LONG_PLANS: usize = 4;
 /// Beside a read of a tiny input, this many bytes or records cost about as much again, up to `SHRINK_MAX_WEIGHT`
-/// times, since a read of a large input spans only a window.
+/// times where reads span only a window.
 pub const SHRINK_WEIGHT_BYTES: u64 = 8 * KIB;
 pub const SHRINK_WEIGHT_RECORDS: u64 = 64;
 pub const SHRINK_MAX_WEIGHT: u64 = 128;

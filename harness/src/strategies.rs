@@ -24,10 +24,10 @@ pub fn case(corpus: &str) -> Result<impl Strategy<Value = Case> + use<>, Error> 
     Ok((select(cases), any::<u64>()).prop_map(|(case, seed)| Case { seed, ..case }))
 }
 
-/// The inputs of those cases, apart from the sparse ones, which only a [`crate::Check`] can read.
+/// The inputs of those cases, apart from the sparse ones and those at production sizes, which only a [`crate::Check`] can read.
 pub fn input(corpus: &str) -> Result<impl Strategy<Value = Input> + use<>, Error> {
     let picked = (case(corpus)?, any::<Index>()).prop_map(|(case, index)| index.get(&case.inputs()).clone());
-    Ok(picked.prop_filter("sparse", |input| !input.is_sparse()))
+    Ok(picked.prop_filter("large", |input| !input.is_sparse() && !input.is_aimed))
 }
 
 fn lines() -> impl Strategy<Value = Vec<u8>> {

@@ -14,6 +14,8 @@ pub enum SweepKind {
     SomeLandmarks,
     FewCuts,
     FarOffsets,
+    LongRanges,
+    LargeSizes,
     EverySize,
     SomeSizes,
     GivenSizes,
@@ -24,13 +26,15 @@ pub enum SweepKind {
     UpToHalt,
 }
 
-const WORDS: [(SweepKind, &str); 14] = [
+const WORDS: [(SweepKind, &str); 16] = [
     (SweepKind::EveryRange, "every range"),
     (SweepKind::EveryCut, "every cut"),
     (SweepKind::Landmarks, "landmarks"),
     (SweepKind::SomeLandmarks, "some landmarks"),
     (SweepKind::FewCuts, "a few cuts"),
     (SweepKind::FarOffsets, "far offsets"),
+    (SweepKind::LongRanges, "long ranges"),
+    (SweepKind::LargeSizes, "large sizes"),
     (SweepKind::EverySize, "every size"),
     (SweepKind::SomeSizes, "some sizes"),
     (SweepKind::GivenSizes, "given sizes"),

@@ -3,6 +3,7 @@
 //! A case id gives the same records in every release, so a generator that changes gets a new
 //! name. Within a corpus the cheapest come first: the first failure is the one that is shrunk.
 
+pub(crate) mod production;
 pub(crate) mod records;
 pub(crate) mod synced;
 

@@ -122,6 +122,18 @@ impl Draft {
         changed
     }
 
+    /// The same records with all of each file's in one block, which is the plainest way to lay them out.
+    pub fn in_one_block(&self) -> Self {
+        self.with_each_file(|file| {
+            let mut all = Block::default();
+            for block in file.blocks.drain(..) {
+                all.bytes.extend(block.bytes);
+                all.records.extend(block.records);
+            }
+            file.blocks.push(all);
+        })
+    }
+
     /// With the bzip2 streams of each file joined into one.
     pub(crate) fn in_one_stream(&self) -> Self {
         self.with_each_file(|file| file.blocks.iter_mut().for_each(|block| block.opens_stream = false))

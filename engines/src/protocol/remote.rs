@@ -97,11 +97,11 @@ impl Remote {
         let broken = self.exchange(job, [sinks.len(), pieces as usize], request, |index, child| {
             let before = before_break.take().unwrap_or_else(|| sinks[index].clone());
             sinks[index].clone_from(&before);
-            reply(index, child, &mut sinks[index]).inspect_err(|_| before_break = Some(before))?;
+            let replied = reply(index, child, &mut sinks[index]).inspect_err(|_| before_break = Some(before));
             if job.is_metered() {
                 sinks[index].took(child.bytes_read_before, child.bytes_read());
             }
-            Ok(())
+            replied
         })?;
         if let Some((index, failure)) = broken {
             if failure == silence() {

@@ -8,7 +8,7 @@ use crate::judge::{Judge, describe, observe};
 use crate::run::units::{Loaded, Unit, units};
 use crate::run::{Target, conclude};
 use crate::subject::{Scope, Subject, corpus_of};
-use crate::sweep::{Coverage, Origin, is_sampled};
+use crate::sweep::{Coverage, Origin, is_sampled, suits};
 use input::{Compared, compare_input, stage};
 use rayon::prelude::*;
 use splitcheck_corpora::Input;
@@ -101,7 +101,7 @@ fn compare_unit<'a>(
             let left_out = |outcome| Ok(Compared { outcome: Some(outcome), ..Compared::default() });
             if !readers[0].takes(input)? || !readers[1].takes(input)? {
                 left_out(InputOutcome::NotTaken)
-            } else if !is_sampled(pace, index, loaded.inputs.len()) {
+            } else if !is_sampled(pace, index, loaded.inputs.len()) || !suits(input, &targets[0].request) {
                 left_out(InputOutcome::NotSampled)
             } else {
                 compare_input(targets, readers, input, loaded)

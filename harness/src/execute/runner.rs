@@ -5,14 +5,15 @@
 
 use super::Reading;
 use crate::budgets::{
-    BATCH_BYTES, OUTPUT_PER_BYTE, OUTPUT_PER_UNSPLIT, SPARE_OUTPUT_BYTES, SPARE_OUTPUT_RECORDS, UNSPLIT_OUTPUT_FACTOR,
+    BATCH_BYTES, FIRST_RECORDS, MIN_SEEN_BUFFER, OUTPUT_PER_BYTE, OUTPUT_PER_UNSPLIT, SPARE_OUTPUT_BYTES,
+    SPARE_OUTPUT_RECORDS, UNSPLIT_OUTPUT_FACTOR,
 };
 use crate::error::Error;
 use crate::interrupt;
 use crate::subject::{Job, Keeper, Limits, Sink, Split, Staged, StockSplitter, Subject};
 use rayon::prelude::*;
-use splitcheck_corpora::Input;
-use splitcheck_oracles::{Failure, Flaw, Injection, Plan, Range, coverage_flaw};
+use splitcheck_corpora::{Content, Input};
+use splitcheck_oracles::{Anomaly, Failure, Flaw, Injection, Plan, Range, coverage_flaw};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, OnceLock};
@@ -134,6 +135,9 @@ impl<'a> Runner<'a> {
 
     /// Reads each split into a copy of `blank`.
     pub fn read(&self, splits: &[Split], injection: Injection, blank: &Sink) -> Result<Vec<Sink>, Error> {
+        if splits.iter().all(|split| self.spans_hole(split.bytes())) {
+            return splits.iter().map(|split| self.read_first_records(split, injection, blank)).collect();
+        }
         let bytes = splits.iter().map(Split::bytes).fold(0, u64::saturating_add);
         let by_bytes = bytes.saturating_mul(self.expansion()) / BATCH_BYTES;
         let batches = by_bytes.max(splits.len() as u64 / self.subject.pace().budget().batch_reads).max(1);
@@ -146,6 +150,26 @@ impl<'a> Runner<'a> {
         })?;
         sinks.iter_mut().skip(made.len() * size).for_each(|sink| (*sink, sink.skipped) = (blank.clone(), true));
         Ok(sinks)
+    }
+
+    /// Whether a range of this length must reach into a hole of the input, which would take too long to read.
+    pub fn spans_hole(&self, length: u64) -> bool {
+        matches!(&self.input().files[0].content, Content::Sparse { island, .. } if length > island.len() as u64)
+    }
+
+    /// Stops the read once it has given its first records, as an endless one is stopped.
+    fn read_first_records(&self, split: &Split, injection: Injection, blank: &Sink) -> Result<Sink, Error> {
+        let mut sinks = [blank.of_first(FIRST_RECORDS, false)];
+        self.subject.reader.read_batch(self.job(injection), std::slice::from_ref(split), &mut sinks)?;
+        self.count(&sinks);
+        let [mut sink] = sinks;
+        sink.failure.take_if(|failure| failure.anomaly == Anomaly::Hang && sink.digest.count == FIRST_RECORDS);
+        Ok(sink)
+    }
+
+    /// The size of the buffer that the reader has been seen to fill, if it reads through ours.
+    pub fn seen_buffer(&self) -> Option<u64> {
+        Some(self.job(Injection::default()).staged.first_request.load(Relaxed)).filter(|size| *size >= MIN_SEEN_BUFFER)
     }
 
     pub fn read_range(&self, range: Range, blank: &Sink) -> Result<Sink, Error> {

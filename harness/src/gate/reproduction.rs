@@ -53,7 +53,16 @@ impl Reproduction {
             (plan, _) => plan.clone(),
         };
         let window = judge.decoded().window_of(&plan);
-        let is_written = window.is_none() && judge.expected.holds_to_written(&plan)?;
+        if plan == Plan::Unsplit
+            && injection.is_none()
+            && judge.expected.other_layout()?.is_some()
+            && judge.expected.unsplit()?.failure.is_none()
+        {
+            let advice =
+                "a test cannot hold a reader to another layout; check it with --truth written, and emit that finding";
+            return Err(Error::Setup(advice.into()));
+        }
+        let is_written = window.is_none() && judge.expected.is_written && judge.expected.holds_to_truth(&plan)?;
         let mut all = Self {
             input: replayed.input.clone(),
             unsplit: window.map_or(Plan::Unsplit, |window| Plan::Bounds(vec![window.start, window.end])),

@@ -235,7 +235,7 @@ impl StoredInput {
 
     /// Whether it lacks the bytes of a user's file.
     pub(super) fn withholds(&self) -> bool {
-        self.files.iter().any(|file| file.bytes.is_none())
+        self.files.iter().any(StoredFile::is_withheld)
     }
 
     pub(super) fn bytes(&self) -> u64 {

@@ -1,7 +1,10 @@
-//! What a plan should return: the records that were written, or what the subject reads with no cut.
+//! What a plan should return: the records that were written, or what the subject reads in a plainer
+//! layout, or else with no cut.
 
 use super::decoded::longest_record;
+use super::layouts::OtherLayout;
 use super::{Decoded, Keys, Overrides, Truth, cached};
+use crate::budgets::{FIRST_RECORDS, FIRST_RECORDS_BYTES};
 use crate::error::Error;
 use crate::execute::{Reading, Runner, is_portable};
 use crate::subject::{Sink, SizeUnit};
@@ -21,6 +24,7 @@ pub(crate) struct Expected<'a> {
     pub positions_varied: Cell<bool>,
     unsplit: OnceCell<Reading>,
     second_unsplit: OnceCell<Reading>,
+    other_layout: OnceCell<Option<OtherLayout>>,
     portable: OnceCell<bool>,
     longest_record: OnceCell<u64>,
 }
@@ -50,7 +54,7 @@ impl<'a> Expected<'a> {
             byte_keys: keyed,
             positions,
         };
-        let (positions_varied, unsplit, second_unsplit, portable, longest_record) = Default::default();
+        let (positions_varied, unsplit, second_unsplit, other_layout, portable, longest_record) = Default::default();
         Ok(Self {
             runner,
             decoded,
@@ -60,6 +64,7 @@ impl<'a> Expected<'a> {
             positions_varied,
             unsplit,
             second_unsplit,
+            other_layout,
             portable,
             longest_record,
         })
@@ -71,6 +76,21 @@ impl<'a> Expected<'a> {
 
     pub fn unsplit_if_read(&self) -> Option<&Reading> {
         self.unsplit.get()
+    }
+
+    /// The plainer layout that the subject is held to, if it has no dialect and the input has one.
+    pub fn other_layout(&self) -> Result<Option<&OtherLayout>, Error> {
+        let find = || match OtherLayout::with_few_units(&self.runner, self.rules)? {
+            None => OtherLayout::in_one_block(&self.runner, &self.decoded, self.unsplit()?, self.rules),
+            found => Ok(found),
+        };
+        let applies = !self.is_written && self.overrides.truth.is_none() && !self.decoded.input.is_sparse();
+        Ok(if applies { cached(&self.other_layout, find)?.as_ref() } else { None })
+    }
+
+    /// What the whole input should give, if something other than its own unsplit read can tell.
+    pub fn truth(&self) -> Result<Option<&Digest>, Error> {
+        Ok(if self.is_written { Some(&self.decoded.digest) } else { self.other_layout()?.map(|layout| &layout.digest) })
     }
 
     /// A second unsplit read, if it differs from the first, which plans are held to.
@@ -98,7 +118,10 @@ impl<'a> Expected<'a> {
 
     /// How many records the input holds, as this subject sees them.
     pub fn records(&self) -> Result<u64, Error> {
-        Ok(if self.is_written { self.decoded.digest.count } else { self.unsplit()?.digest.count })
+        match (self.is_written, self.unsplit_if_read()) {
+            (false, Some(unsplit)) => Ok(unsplit.digest.count),
+            _ => self.truth()?.map_or_else(|| Ok(self.unsplit()?.digest.count), |truth| Ok(truth.count)),
+        }
     }
 
     /// What a window should return: what the subject reads there in one range. Offsets in a sparse
@@ -108,7 +131,13 @@ impl<'a> Expected<'a> {
             return self.runner.read_range(window, &blank);
         };
         blank.position_shift = shift as i64;
-        self.runner.on(&copy).read_range(Range::new(window.start - shift, window.end - shift), &blank)
+        let (start, runner) = (window.start - shift, self.runner.on(&copy));
+        match self.runner.spans_hole(window.len()) {
+            true => {
+                runner.read_range(Range::new(start, start + FIRST_RECORDS_BYTES), &blank.of_first(FIRST_RECORDS, true))
+            }
+            false => runner.read_range(Range::new(start, window.end - shift), &blank),
+        }
     }
 
     pub fn rules_for(&self, reading: &Reading) -> Rules {
@@ -135,21 +164,21 @@ impl<'a> Expected<'a> {
     /// How the unsplit read is wrong, if it is.
     pub fn unsplit_symptom(&self) -> Result<Option<Anomaly>, Error> {
         let unsplit = self.unsplit()?;
-        Ok(self.against(unsplit, if self.is_written { &self.decoded.digest } else { &unsplit.digest }))
+        Ok(self.against(unsplit, self.truth()?.unwrap_or(&unsplit.digest)))
     }
 
-    /// Whether a plan for the whole input is held to what was written. Where even the unsplit
+    /// Whether a plan for the whole input is held to [`Self::truth`]. Where even the unsplit
     /// read is wrong, the question left for a cut is whether it changes anything.
-    pub fn holds_to_written(&self, plan: &Plan) -> Result<bool, Error> {
-        Ok(self.is_written
+    pub fn holds_to_truth(&self, plan: &Plan) -> Result<bool, Error> {
+        Ok(self.truth()?.is_some()
             && (*plan == Plan::Unsplit || self.unsplit()?.failure.is_some() || self.unsplit_symptom()?.is_none()))
     }
 
     /// How a plan for the whole input is wrong, if it is. A cut that mends a wrong unsplit read is not.
     pub(super) fn symptom(&self, plan: &Plan, reading: &Reading) -> Result<Option<Anomaly>, Error> {
-        if self.is_written {
-            let symptom = self.against(reading, &self.decoded.digest);
-            if symptom.is_none() || self.holds_to_written(plan)? {
+        if let Some(truth) = self.truth()? {
+            let symptom = self.against(reading, truth);
+            if symptom.is_none() || self.holds_to_truth(plan)? {
                 return Ok(symptom);
             }
         }

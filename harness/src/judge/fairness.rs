@@ -36,7 +36,7 @@ impl FairCuts {
 
     /// Whether a hand-made plan is fair. A short range between two cuts stands in for nothing: padding
     /// can lengthen only the first range and the last.
-    pub(super) fn allows(self, plan: &Plan) -> bool {
+    pub fn allows(self, plan: &Plan) -> bool {
         let (cuts, least) = (plan.cuts(), self.real_length());
         let ends_are_real = |length: u64| {
             cuts.first().is_none_or(|cut| *cut >= least)

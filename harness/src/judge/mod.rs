@@ -9,6 +9,7 @@ mod decoded;
 mod describe;
 mod expected;
 mod fairness;
+mod layouts;
 mod observe;
 mod overrides;
 mod probe;

@@ -113,7 +113,7 @@ impl Observer<'_> {
         let (wanted, reads) = self.read_both(&sums)?;
         let has_failed = reads.as_ref().map_or(true, |reads| reads.iter().any(|(_, sink)| sink.failure.is_some()));
         let (chosen, is_all) = sums[0].differing_buckets(&sums[1]);
-        if has_failed || self.is_own_truth() || !chosen.contains(&true) {
+        if has_failed || self.is_own_truth()? || !chosen.contains(&true) {
             return self.compare(wanted, reads, Share::SomeWrong);
         }
         let (wanted, reads) = self.read_both(&[(); 2].map(|()| Keeper::records(Some(chosen.clone()))))?;
@@ -121,8 +121,8 @@ impl Observer<'_> {
     }
 
     /// Whether the plan is the very read that others are held to.
-    fn is_own_truth(&self) -> bool {
-        *self.plan == Plan::Unsplit && self.injection.is_none() && !self.judge.expected.is_written
+    fn is_own_truth(&self) -> Result<bool, Error> {
+        Ok(*self.plan == Plan::Unsplit && self.injection.is_none() && self.judge.expected.truth()?.is_none())
     }
 
     fn read_both(&self, [of_truth, of_plan]: &[Arc<Keeper>; 2]) -> Result<(Wanted, Result<Reads, Failure>), Error> {
@@ -130,12 +130,19 @@ impl Observer<'_> {
         let of_sink = |sink: Sink| Wanted { digest: sink.digest, kept: sink.into_kept(), opaque: false };
         let wanted = match expected.decoded.window_of(self.plan) {
             Some(window) => of_sink(expected.read_window(window, runner.sink(Some(of_truth)))?),
-            None if expected.holds_to_written(self.plan)? => {
-                let mut written = Written(Sink::new(Limits::NONE, Some(of_truth)));
-                self.judge.input().decode(&expected.decoded.dialect, &mut written)?;
-                of_sink(written.0)
-            }
-            None if self.is_own_truth() => Wanted::default(),
+            None if expected.holds_to_truth(self.plan)? => match expected.other_layout()? {
+                Some(layout) => layout.records(runner, Some(of_truth)).map(|(digest, kept)| Wanted {
+                    kept,
+                    digest,
+                    opaque: false,
+                })?,
+                None => {
+                    let mut written = Written(Sink::new(Limits::NONE, Some(of_truth)));
+                    self.judge.input().decode(&expected.decoded.dialect, &mut written)?;
+                    of_sink(written.0)
+                }
+            },
+            None if self.is_own_truth()? => Wanted::default(),
             None => {
                 wanted_from(runner, read(runner, &Plan::Unsplit, Injection::default(), of_truth)?.unwrap_or_default())
             }
@@ -170,14 +177,13 @@ impl Observer<'_> {
         if matches!(plan, Plan::Unsplit | Plan::Size(_)) {
             reading.flaw = runner.flaw(&Vec::from_iter(reads.iter().map(|(split, _)| split.clone())));
         }
-        let wanted = if self.is_own_truth() { wanted_from(runner, reads.clone()) } else { wanted };
+        let wanted = if self.is_own_truth()? { wanted_from(runner, reads.clone()) } else { wanted };
         reading.opaque |= wanted.opaque;
         let rules = expected.rules_for(&reading);
         // A cut that happens to mend a wrong unsplit read is not to blame.
-        let is_as_written = expected.is_written
-            && expected.decoded.window_of(plan).is_none()
-            && reading.digest.against(&expected.decoded.digest, rules).is_none();
-        let symptom = reading.digest.against(&wanted.digest, rules).filter(|_| !is_as_written);
+        let is_true = expected.decoded.window_of(plan).is_none()
+            && expected.truth()?.is_some_and(|truth| reading.digest.against(truth, rules).is_none());
+        let symptom = reading.digest.against(&wanted.digest, rules).filter(|_| !is_true);
         let kept: Vec<_> =
             reads.iter().flat_map(|(_, sink)| &sink.kept).flat_map(|kept| &kept.prints).copied().collect();
         let diff = symptom.and_then(|_| diff(&wanted.kept.prints, &kept, rules));

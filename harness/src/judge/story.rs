@@ -166,10 +166,10 @@ impl<'a> Story<'a> {
                 ("read twice", story)
             }
             Anomaly::Invented => {
-                let truth = if self.judge.expected.holds_to_written(&self.seen.plan).unwrap_or(true) {
-                    "is no record of the file"
-                } else {
-                    "not from the unsplit read"
+                let truth = match self.judge.expected.holds_to_truth(&self.seen.plan).unwrap_or(true) {
+                    true if self.judge.expected.is_written => "is no record of the file",
+                    true => "not from the plainer layout",
+                    false => "not from the unsplit read",
                 };
                 ("invented", format!("{actual} comes from {label}, and {truth}"))
             }

@@ -2,7 +2,7 @@
 
 use super::cross_check::cross_check;
 use super::{Candidate, Target};
-use crate::budgets::CHEAP_TO_REPEAT_BYTES;
+use crate::budgets::{CHEAP_TO_REPEAT_BYTES, FIRST_RECORDS};
 use crate::error::Error;
 use crate::judge::{Judge, Observation, describe, observe, observe_repeatedly};
 use crate::shrink::{Counterexample, shrink, size_that_cuts_at};
@@ -142,6 +142,21 @@ fn remarks(judge: &Judge, plan: &Plan, signature: &Signature) -> Result<Vec<Stri
              padded to real lengths.",
             counted(judge.fair()?.minimum, "byte")
         ));
+    }
+    if *plan == Plan::Unsplit
+        && judge.expected.unsplit()?.failure.is_none()
+        && let Some(layout) = judge.expected.other_layout()?
+    {
+        notes.push(format!(
+            "It takes no cut. The reader is held to what it returns for {}. If its records rightly depend on the \
+             layout, pass --truth unsplit.",
+            layout.in_words()
+        ));
+    }
+    if let Plan::Bounds(bounds) = plan
+        && judge.runner.spans_hole(bounds[bounds.len() - 1] - bounds[0])
+    {
+        notes.push(format!("The range is longer than 2 GiB. Only its first {FIRST_RECORDS} records were waited for."));
     }
     if signature.needs.contains(SHORT_SIZE) {
         let remedy = " If the reader is meant to turn such a size down, pass --declare declines-short-sizes=true.";

@@ -47,6 +47,7 @@ pub(crate) fn shrink(
         return Ok(None);
     };
     let reads_left = subject.pace().budget().shrink_reads;
+    let is_compressed = start.input.is_compressed();
     let mut shrinker = Shrinker {
         subject,
         request,
@@ -54,6 +55,7 @@ pub(crate) fn shrink(
         draft: draft.clone(),
         best: start,
         start_offset: keep.start,
+        is_windowed: keep != whole || is_compressed,
         improved: false,
         reads_left,
     };
@@ -90,6 +92,8 @@ struct Shrinker<'a> {
     best: Counterexample,
     /// How much of the best input lies before the draft's first byte.
     start_offset: u64,
+    /// Whether reads of a large input cover only a part of it.
+    is_windowed: bool,
     improved: bool,
     reads_left: i64,
 }
@@ -167,7 +171,8 @@ impl Shrinker<'_> {
         let decoded = judge.decoded();
         let weight =
             (decoded.facts.decoded_bytes / SHRINK_WEIGHT_BYTES).max(decoded.digest.count / SHRINK_WEIGHT_RECORDS);
-        self.reads_left -= (judge.runner.reads() * (1 + weight.min(SHRINK_MAX_WEIGHT))) as i64
+        let weight = if self.is_windowed { weight.min(SHRINK_MAX_WEIGHT) } else { weight };
+        self.reads_left -= (judge.runner.reads() * (1 + weight)) as i64
             + i64::from(has_restarted) * (self.reads_left / 4 + SHRINK_RESTART_READS);
         let Some(group) =
             groups.into_iter().find(|group| group.padded.is_none() && self.keeps_signature(&group.count.class))

@@ -2,7 +2,9 @@
 //! landmarks as it did.
 
 use super::Counterexample;
-use crate::budgets::{SHRINK_SIZES, SHRINK_SPLITS, SHRINK_SPOTS, SHRINK_TINY_BYTES};
+use crate::budgets::{
+    SHRINK_LONG_PLANS, SHRINK_SIZES, SHRINK_SPLITS, SHRINK_SPOTS, SHRINK_TINY_BYTES, WHOLE_PLAN_BYTES,
+};
 use crate::error::Error;
 use crate::judge::Judge;
 use crate::subject::Cuts;
@@ -59,5 +61,16 @@ pub(super) fn plans(
     }
     tried.iter_mut().for_each(Vec::dedup);
     let no_more_cuts = tried.iter().filter(|some| some.len() <= cuts.len());
+    // A fault may need a long range, which a window would cut short.
+    let was_whole =
+        matches!(&old.plan, Plan::Bounds(bounds) if bounds[0] == 0 && bounds[bounds.len() - 1] == old.input.bytes());
+    if was_whole && decoded.facts.decoded_bytes > WHOLE_PLAN_BYTES {
+        let whole = |cuts: &Vec<u64>| {
+            Some([&[0], &cuts[..], &[length]].concat()).filter(|bounds| bounds.is_sorted_by(|a, b| a < b))
+        };
+        let distinct: BTreeSet<_> =
+            no_more_cuts.filter(|some| some.len() == cuts.len()).filter_map(whole).take(SHRINK_LONG_PLANS).collect();
+        return Ok(distinct.into_iter().map(Plan::Bounds).collect());
+    }
     Ok(plans::with_singles(decoded, fair, no_more_cuts.filter_map(|cuts| fair.plan(decoded, cuts)).collect()))
 }

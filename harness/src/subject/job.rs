@@ -18,6 +18,8 @@ pub struct Staged {
     id: u64,
     folder: Arc<OnceLock<io::Result<Listed<TempDir>>>>,
     pub(crate) blocks: BlockCache,
+    /// The most bytes that an in-process reader has asked for in its first read of a file.
+    pub(crate) first_request: AtomicU64,
 }
 
 impl Staged {
@@ -29,6 +31,7 @@ impl Staged {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             folder: Arc::default(),
             blocks: BlockCache::default(),
+            first_request: AtomicU64::new(0),
         }
     }
 

@@ -113,18 +113,26 @@ impl Kept {
             Key::Position(position) => (Some(position), &[][..]),
             Key::Bytes(key) => (None, key),
         };
-        let shown = [key, value].map(|bytes| &bytes[..bytes.len().min(PREVIEW_BYTES)]);
-        let bytes = RECORD_BYTES + (shown[0].len() + shown[1].len()) as u64;
+        self.add(print, position, [key, value].map(|bytes| (&bytes[..bytes.len().min(PREVIEW_BYTES)], bytes.len())));
+    }
+
+    pub fn push_copy(&mut self, from: &Self, index: usize) {
+        let (position, key, value) = from.preview(index).expect("the index is of a kept record");
+        self.add(from.prints[index], position, [key, value]);
+    }
+
+    fn add(&mut self, print: Fingerprint, position: Option<i64>, [key, value]: [Start; 2]) {
+        let bytes = RECORD_BYTES + (key.0.len() + value.0.len()) as u64;
         if self.keeper.as_ref().is_some_and(|keeper| keeper.admits(print, bytes)) {
             self.prints.push(print);
             self.entries.push(Entry {
                 position: position.unwrap_or(0),
                 has_position: position.is_some(),
                 start: self.bytes.len() as u32,
-                key_length: key.len() as u32,
-                value_length: value.len() as u32,
+                key_length: key.1 as u32,
+                value_length: value.1 as u32,
             });
-            shown.iter().for_each(|part| self.bytes.extend_from_slice(part));
+            self.bytes.extend(key.0.iter().chain(value.0));
         }
     }
 

@@ -37,6 +37,8 @@ pub struct Sink {
     /// The bytes of the values so far.
     pub(crate) bytes: u64,
     limits: Limits,
+    /// Whether records past the limit are dropped, and are no sign of an endless read.
+    drops_excess: bool,
 }
 
 impl Sink {
@@ -51,12 +53,24 @@ impl Sink {
             bytes_taken: None,
             bytes: 0,
             limits,
+            drops_excess: false,
         }
     }
 
     /// A sink that only sums up its records, to drive a [`crate::BatchReader`] outside a check.
     pub fn within(limits: Limits) -> Self {
         Self::new(limits, None)
+    }
+
+    /// This sink, taking only the first `records`. Then the rest are dropped, or else the read is stopped as endless.
+    pub(crate) fn of_first(&self, records: u64, drops_excess: bool) -> Self {
+        Self { limits: Limits { records, ..self.limits }, drops_excess, ..self.clone() }
+    }
+
+    /// Takes a record that another sink kept.
+    pub(crate) fn push_kept(&mut self, from: &Kept, index: usize) {
+        self.digest.push(from.prints[index]);
+        self.kept.iter_mut().for_each(|kept| kept.push_copy(from, index));
     }
 
     /// How many records it has taken.
@@ -108,7 +122,7 @@ impl Sink {
     #[inline]
     pub fn try_push(&mut self, key: Key, value: &[u8]) -> bool {
         if self.digest.count >= self.limits.records || value.len() as u64 > self.room() {
-            return false;
+            return self.drops_excess;
         }
         self.bytes += value.len() as u64;
         let key = match key {

@@ -8,6 +8,7 @@ use splitcheck_corpora::{Cursor, File};
 use splitcheck_oracles::Options;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 
 const DEFAULT_BUFFER: usize = 64 * 1024;
 
@@ -19,6 +20,7 @@ pub struct Source<'a> {
     cursor: Cursor<'a>,
     bytes_left: u64,
     reads_at_end: u32,
+    has_been_read: bool,
 }
 
 impl<'a> Source<'a> {
@@ -26,7 +28,7 @@ impl<'a> Source<'a> {
     pub(super) fn new(job: Job<'a>, index: usize) -> Self {
         let content = &job.input().files[index].content;
         let bytes_left = if job.input().is_sparse() { MAX_SPARSE_BYTES } else { u64::MAX };
-        Self { job, index, cursor: content.open(), bytes_left, reads_at_end: 0 }
+        Self { job, index, cursor: content.open(), bytes_left, reads_at_end: 0, has_been_read: false }
     }
 
     /// The file's name, without a folder.
@@ -96,6 +98,13 @@ impl BufRead for Source<'_> {
 
 impl Read for Source<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (seen, asked) = (&self.job.staged.first_request, buffer.len() as u64);
+        if !std::mem::replace(&mut self.has_been_read, true)
+            && self.job.injection.is_none()
+            && asked > seen.load(Relaxed)
+        {
+            seen.fetch_max(asked, Relaxed);
+        }
         let amount = self.available(buffer.len())?.read(buffer)?;
         self.consume(amount);
         Ok(amount)

@@ -1,23 +1,30 @@
 //! Plans aimed at the sizes that a subject declares: its buffers, its batches and its default split size.
+//! A buffer that it is seen to fill counts as declared.
 
-use super::plans;
-use crate::budgets::LANDMARKS_PER_BUFFER;
-use crate::judge::{Decoded, FairCuts};
-use crate::subject::{Cuts, Subject};
+use super::{Origin, plans};
+use crate::budgets::{LANDMARKS_PER_BUFFER, MAX_AIMED_MULTIPLE};
+use crate::judge::{FairCuts, Judge};
+use crate::subject::Cuts;
 use splitcheck_oracles::Plan;
 
-pub(super) fn plans(subject: &Subject, decoded: &Decoded, fair: FairCuts) -> Vec<Plan> {
+pub(super) fn plans(judge: &Judge, fair: FairCuts, origin: Origin) -> Vec<Plan> {
+    let (subject, decoded, is_aimed) = (judge.subject(), judge.decoded(), judge.input().is_aimed);
     let (declaration, length) = (&subject.declaration, decoded.whole().end);
+    let is_worth = |size: &u64, of: u64| !is_aimed || of / size < MAX_AIMED_MULTIPLE;
+    // The other generated inputs are too small for any buffer that those do not cover.
+    let seen = judge.runner.seen_buffer().filter(|_| is_aimed || origin == Origin::User);
+    let buffers = declaration.buffer_sizes.iter().chain(&seen).filter(|size| is_worth(size, length));
     let marks: Vec<_> = decoded.landmarks.iter().filter(|landmark| landmark.kind == decoded.input.family()).collect();
     // A range from one of these cuts has a buffer's edge at a landmark's start, inside it, or at its end.
-    let across_edges = declaration.buffer_sizes.iter().flat_map(|size| {
+    let across_edges = buffers.flat_map(|size| {
         let beyond = marks.iter().filter(move |landmark| landmark.bytes.start > *size).take(LANDMARKS_PER_BUFFER);
         beyond.flat_map(move |landmark| {
             [landmark.bytes.start, landmark.bytes.start + 1, landmark.bytes.end].map(|edge| edge - size)
         })
     });
     // By any rule of ownership, one of these cuts gives the first range exactly a batch, and another one record more.
-    let batches = declaration.batch_sizes.iter().filter(|_| !decoded.is_thinned());
+    let batches =
+        declaration.batch_sizes.iter().filter(|size| !decoded.is_thinned() && is_worth(size, decoded.digest.count));
     let at_batches = batches.flat_map(|size| marks.iter().skip(*size as usize - 1).take(2));
     let cuts = across_edges.chain(at_batches.flat_map(|landmark| [landmark.bytes.start, landmark.bytes.end]));
     let as_size = |size: u64| {
@@ -28,5 +35,7 @@ pub(super) fn plans(subject: &Subject, decoded: &Decoded, fair: FairCuts) -> Vec
         Cuts::Anywhere => (1..length).contains(&cut).then(|| Plan::Bounds(vec![0, cut, length])),
         Cuts::OwnSplits | Cuts::Never => as_size(cut),
     };
-    cuts.filter_map(as_plan).chain(declaration.default_split_size.and_then(as_size)).collect()
+    cuts.filter_map(as_plan)
+        .chain(declaration.default_split_size.filter(|size| is_worth(size, length)).and_then(as_size))
+        .collect()
 }

@@ -21,7 +21,7 @@ pub(crate) use planner::{Planner, given_plans, left_out};
 pub use request::Request;
 pub(crate) use sweeper::{has_cut, is_said_to_be_unsplittable};
 
-use crate::budgets::{GUESSED_EXPANSION, MAX_SPLITS};
+use crate::budgets::{GUESSED_EXPANSION, MAX_AIMED_SPLITS, MAX_SPLITS};
 use crate::error::Error;
 use crate::execute::Runner;
 use crate::judge::{FailureGroup, Judge};
@@ -34,7 +34,7 @@ use std::collections::BTreeSet;
 use sweeper::Sweeper;
 
 /// Changes whenever the default sweep makes other plans, since snapshots hold digests of its failures.
-pub(crate) const REVISION: u32 = 3;
+pub(crate) const REVISION: u32 = 4;
 
 /// A set of plans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,6 +92,9 @@ pub(crate) fn sweep(
     origin: Origin,
 ) -> Result<SweptInput, Error> {
     let (input, sizes) = (staged.input(), &request.sizes);
+    if !suits(input, request) {
+        return Ok(SweptInput::unread(InputOutcome::NotSampled));
+    }
     check_sizes(input, sizes)?;
     let prepare = || Judge::new(subject, staged, request.overrides);
     let is_large = matches!(input.files[0].content, Content::Disk { .. });
@@ -109,6 +112,12 @@ pub(crate) fn sweep(
         judge.expected.decoded.edges = discover::edges(&judge, origin)?;
     }
     Sweeper::new(&judge, request, origin).sweep(None)
+}
+
+/// An input that is there for its own plans is too large for a named sweep, or for small given sizes.
+pub(crate) fn suits(input: &Input, request: &Request) -> bool {
+    let is_affordable = |size: &u64| input.bytes() / size <= MAX_AIMED_SPLITS;
+    !input.is_aimed || (request.sweep == Sweep::Auto && request.sizes.iter().all(is_affordable))
 }
 
 /// Refuses a split size that would make more splits than can be held.

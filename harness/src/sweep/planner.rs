@@ -17,6 +17,9 @@ use std::collections::HashSet;
 pub(crate) fn left_out(judge: &Judge, request: &Request, origin: Origin) -> Result<Option<String>, Error> {
     let (decoded, length, file) = (judge.decoded(), judge.input().bytes(), &judge.input().files[0].name);
     let (name, limit) = match request.sweep {
+        _ if judge.input().is_aimed && decoded.digest.count > judge.subject().pace().budget().max_aimed_records => {
+            return Ok(Some("Above 64 KiB, a reader this slow meets only buffers of round or declared sizes.".into()));
+        }
         _ if !request.sizes.is_empty() => {
             let counts_lines = judge.subject().declaration.size_unit == Some(SizeUnit::Lines);
             let is_too_short = counts_lines && request.sizes.iter().all(|size| *size >= decoded.digest.count);
@@ -63,6 +66,7 @@ impl<'a> Planner<'a> {
         let effort = Effort::of(self.judge, self.fair, self.origin);
         let thorough = Effort { reads: effort.reads * NAMED_SWEEP_SCALE, ..effort };
         let mut plans = match (sweep, self.fair.cuts) {
+            (Sweep::Auto, _) if self.judge.input().is_aimed => return self.own_plans(),
             (Sweep::Auto, _) => return self.automatic(effort),
             (Sweep::EveryRange, Cuts::Anywhere) => self.every_range(),
             (Sweep::Landmarks, Cuts::Anywhere) => self.landmarks(thorough.reads),
@@ -111,11 +115,33 @@ impl<'a> Planner<'a> {
             |plan| !matches!(plan, Plan::Size(size) if !plans::is_affordable_job(self.subject(), length, *size)),
         );
         plans.extend(plans::with_singles(self.decoded(), self.fair, fixed.cloned().collect()));
-        plans.extend(aimed::plans(self.subject(), self.decoded(), self.fair));
+        plans.extend(aimed::plans(self.judge, self.fair, self.origin));
         if self.hands_over && cuts == Cuts::Anywhere && input.is_plain_lines() && length <= MAX_HANDOVER_BYTES {
             self.coverage.add(SweepKind::DynamicSplits);
             plans.extend(plans::handovers(self.subject(), self.decoded(), effort));
         }
+        plans.sort();
+        plans.dedup();
+        plans
+    }
+
+    /// The ranges that the input names, or sizes where the subject cannot be given those.
+    fn own_plans(&mut self) -> Vec<Plan> {
+        let (fair, length) = (self.fair, self.length());
+        let (ranges, sizes): (Vec<_>, Vec<_>) =
+            self.judge.input().plans.iter().partition(|plan| matches!(plan, Plan::Bounds(_)));
+        let mut plans: Vec<_> =
+            ranges.into_iter().filter(|plan| fair.minimum == 1 && fair.allows(plan)).cloned().collect();
+        if plans.is_empty() {
+            let named =
+                sizes.into_iter().filter_map(|plan| if let Plan::Size(size) = plan { Some(*size) } else { None });
+            // The whole input is the only range that starts at a known place.
+            let in_units =
+                |size: u64| Plan::Size(plans::distinct_size(self.subject(), length, size).div_ceil(fair.unit));
+            plans.extend(named.chain([length / 3 * 2, length]).map(in_units));
+        }
+        plans.extend(aimed::plans(self.judge, fair, self.origin));
+        self.coverage.add(SweepKind::LargeSizes);
         plans.sort();
         plans.dedup();
         plans

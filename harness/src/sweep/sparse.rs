@@ -1,16 +1,47 @@
-//! Offsets past 2^31, read only inside a sparse file's islands of records.
+//! Offsets and lengths past 2^31, read only inside a sparse file's islands of records.
 
 use super::plans;
-use crate::budgets::{FAR_CUTS, MAX_SPARSE_BYTES, SEEK_PROBE_HOLE};
+use crate::budgets::{FAR_CUTS, FIRST_RECORDS, MAX_SPARSE_BYTES, SEEK_PROBE_HOLE};
 use crate::error::Error;
 use crate::judge::Judge;
 use crate::subject::{Sink, Staged};
 use splitcheck_corpora::Content;
 use splitcheck_oracles::{Anomaly, Plan, Range};
 
+pub(super) const NO_FAR_OFFSETS: &str = "Offsets past 2^31 were not checked: the reader does not seek straight to a range of a \
+                                        sparse file, or its records depend on where they lie.";
+pub(super) const NO_LONG_RANGES: &str = "Ranges of over 2 GiB were not checked: the reader is slow to start again, or does not \
+                                        return a range's first records before it has read the rest.";
+
+/// The input's own ranges of gigabytes, or `None` if the subject would have to read them whole.
+pub(super) fn long_ranges(judge: &Judge) -> Result<Option<Vec<Plan>>, Error> {
+    let (input, runner) = (judge.input(), &judge.runner);
+    let (Content::Sparse { island, offsets }, Some(first)) =
+        (&input.files[0].content, judge.decoded().islands().first().copied())
+    else {
+        return Ok(None);
+    };
+    if !judge.subject().pace().budget().restarts_cheaply {
+        return Ok(None);
+    }
+    // A range over a hole that is harmless to load shows whether the reader streams.
+    let range = Range::new(first.start, first.start + SEEK_PROBE_HOLE);
+    let expected = judge.expected.read_window(range, runner.sink(None))?;
+    if expected.failure.is_some() || expected.digest.count < FIRST_RECORDS {
+        return Ok(None);
+    }
+    let probe = Staged::new(
+        input.with_content(Content::Sparse { island: island.clone(), offsets: vec![offsets[0], range.end] }),
+    );
+    let seen = runner.on(&probe).read_range(range, &runner.sink(None))?;
+    let streams = seen.bytes_taken.map_or(judge.subject().is_injectable(), |taken| u64::from(taken) < MAX_SPARSE_BYTES);
+    let is_alike = seen.failure.is_none() && seen.digest.against(&expected.digest, judge.expected.rules).is_none();
+    Ok((streams && is_alike).then(|| input.plans.clone()))
+}
+
 /// The plans for the far island, or `None` if the subject cannot be held to them: it reads files
 /// whole or from their start, or its records depend on their offset.
-pub(super) fn plans(judge: &Judge) -> Result<Option<Vec<Plan>>, Error> {
+pub(super) fn far_offsets(judge: &Judge) -> Result<Option<Vec<Plan>>, Error> {
     let (decoded, runner, fair) = (judge.decoded(), &judge.runner, judge.fair()?);
     let [control, .., far] = decoded.islands()[..] else { return Ok(None) };
     let expected = judge.expected.read_window(control, runner.sink(None))?;

@@ -45,8 +45,12 @@ impl<'a> Sweeper<'a> {
         let (judge, expected, automatic) = (self.judge, &self.judge.expected, self.request.is_automatic());
         self.swept.counts.inputs = 1;
         self.swept.counts.empty_inputs = judge.decoded().is_empty().into();
-        // If the truth is what was written, the unsplit read can wait until some plan is wrong.
-        let reads_unsplit = !expected.is_written || (automatic && judge.decoded().facts.decoded_bytes <= LARGE_BYTES);
+        // With another truth to hold plans to, the unsplit read of a large input can wait until one is wrong.
+        let is_aimed = judge.input().is_aimed;
+        let reads_unsplit = match is_aimed {
+            true => expected.truth()?.is_none(),
+            false => !expected.is_written || (automatic && judge.decoded().facts.decoded_bytes <= LARGE_BYTES),
+        };
         if reads_unsplit && let Some(outcome) = self.run_unsplit()? {
             return Ok(outcome);
         }
@@ -72,6 +76,7 @@ impl<'a> Sweeper<'a> {
         {
             return Ok(outcome);
         }
+        let automatic = automatic && !is_aimed;
         if automatic {
             self.swept.passed = self.plan_to_isolate(&judgement).map(|judged| PassedPlan::of(judge, judged));
         }
@@ -117,13 +122,15 @@ impl<'a> Sweeper<'a> {
         if !self.request.is_automatic() || self.judge.fair()?.cuts != Cuts::Anywhere {
             return Ok(());
         }
-        let Some(plans) = sparse::plans(self.judge)? else {
-            let note = "Offsets past 2^31 were not checked: the reader does not seek straight to a range of a sparse \
-                        file, or its records depend on where they lie.";
+        let (plans, kind, note) = match self.judge.input().is_aimed {
+            true => (sparse::long_ranges(self.judge)?, SweepKind::LongRanges, sparse::NO_LONG_RANGES),
+            false => (sparse::far_offsets(self.judge)?, SweepKind::FarOffsets, sparse::NO_FAR_OFFSETS),
+        };
+        let Some(plans) = plans else {
             self.swept.notes.insert(note.into());
             return Ok(());
         };
-        self.swept.coverage.add(SweepKind::FarOffsets);
+        self.swept.coverage.add(kind);
         let judgement = self.judge.run(plans, Injection::default())?;
         self.swept.counts.inputs = 1;
         self.swept.counts.records = judgement.plans.first().map_or(0, |judged| judged.reading.digest.count);
@@ -230,6 +237,7 @@ pub(crate) fn has_cut(judge: &Judge, JudgedPlan { plan, reading, .. }: &JudgedPl
     let (subject, input) = (judge.subject(), judge.input());
     match (plan, judge.expected.unsplit_if_read()) {
         (Plan::Unsplit, _) => false,
+        (Plan::Bounds(_), _) if input.is_sparse() => true,
         (Plan::Size(size), _) if subject.runs_whole_jobs() => match reading.pieces {
             0 => subject.declaration.vouches_for_size && *size < input.bytes(),
             pieces => *size < input.bytes() && pieces > input.files.len() as u64,

@@ -45,8 +45,13 @@ impl Generate {
             self.case.parse().map(|case| vec![case])
         };
         let mut planned = Vec::new();
-        for case in cases.map_err(|cause| anyhow!(cause))? {
+        let cases = cases.map_err(|cause| anyhow!(cause))?;
+        for case in &cases {
             let inputs = case.inputs();
+            // These come to hundreds of megabytes, so they are written only if their case is named.
+            if cases.len() > 1 && inputs[0].is_aimed {
+                continue;
+            }
             let count = inputs.len();
             ensure!((1..=count).contains(&self.input), "{case} has {}", counted(count as u64, "input"));
             for (number, input) in (1..).zip(&inputs).filter(|(number, _)| self.all || *number == self.input) {

@@ -11,6 +11,7 @@ mod jobs;
 mod jvm_engines;
 #[cfg(target_os = "linux")]
 mod memory;
+mod production_sizes;
 mod python_engines;
 mod subjects;
 mod users_files;

@@ -4,6 +4,7 @@
 mod cases {
     pub mod csv;
     pub mod jsonl;
+    mod large;
     mod style;
 }
 mod decode;
@@ -20,7 +21,8 @@ const CSV: Profile = Profile {
     corpora: &[cases::csv::CORPUS],
     corpus: |_, _| "csv",
     options: &[CSV_HEADER, CSV_COMMENT, CSV_SKIP, CSV_MULTILINE, ENCODING],
-    refusable: &[Feature::Gzip, Feature::Bzip2],
+    // Parsers limit a field's length: Python's to 128 KiB.
+    refusable: &[Feature::Gzip, Feature::Bzip2, Feature::LongRecords],
     landmark: LandmarkKind::Delimiter,
     compression: Compression::of,
     is_splittable: |compression, options| {

@@ -39,6 +39,8 @@ impl<'a> Reader<'a> {
         match self.name {
             "sound" => read(start, end),
             "amplifies" => lines(path, start, end).for_each(|(_, line)| (0..n).for_each(|_| emit(&line))),
+            "prefixes-offsets" => lines(path, start, end).for_each(|(at, line)| emit(&[&at.to_be_bytes(), &line[..]].concat())),
+            "keeps-odd-offsets" => lines(path, start, end).filter(|(at, _)| at % 2 == 1).for_each(|(_, line)| emit(&line)),
 
             "duplicates" => read(start, end + 1),
             "duplicates-over" => read(start, end + u64::from(*length > n)),
@@ -59,6 +61,18 @@ impl<'a> Reader<'a> {
                 read(start, end);
             }
             "shares-its-header" => share_header(path, piece, emit),
+
+            "tears-characters" => lines(path, start, end).for_each(|(at, line)| emit(&decode_by_buffer(at - start, &line, n))),
+            "splits-crlf" => lines(path, start, end).for_each(|(at, line)| {
+                emit(&line);
+                if parts_crlf((at - start, line), n) {
+                    emit(b"");
+                }
+            }),
+            "reads-one-buffer-on" => lines(path, start, end).for_each(|(at, line)| emit(&line[..line.len().min((end + n - at) as usize)])),
+            "skips-after-batch" => (0..).zip(lines(path, start, end)).filter(|(index, _)| *index != n).for_each(|(_, (_, line))| emit(&line)),
+            "skips-at-offset" => lines(path, start, end).filter(|(at, _)| *at != n).for_each(|(_, line)| emit(&line)),
+            "narrows-its-length" => read(start, start.saturating_add_signed(((end - start) as i32).into())),
 
             "silent-over" if *length > n => {}
             "throws-over" if *length > n => return Err(THROWN),
@@ -126,6 +140,12 @@ fn starts_a_line(path: &str, piece: Piece) -> bool {
 /// Whether the line's CR ends one buffer and its LF starts the next.
 fn parts_crlf((offset, line): (u64, Vec<u8>), buffer: u64) -> bool {
     line.ends_with(b"\r") && (offset + line.len() as u64).is_multiple_of(buffer)
+}
+
+/// Decodes apart what is before and after the first edge of a buffer in the line, which starts at `offset`.
+fn decode_by_buffer(offset: u64, line: &[u8], buffer: u64) -> Vec<u8> {
+    let (before, after) = line.split_at(line.len().min((buffer - offset % buffer) as usize));
+    [before, after].map(String::from_utf8_lossy).concat().into_bytes()
 }
 
 /// True once, among all the processes that run in this folder.

@@ -1,5 +1,6 @@
 //! Records that end at a custom delimiter, and lines with a maximum length.
 
+use crate::cases::production::{self, LineStyle};
 use crate::cases::records::{Text, across_buffer_edges, every_string, unique};
 use crate::cases::{Corpus, Generator};
 use crate::options::{DELIMITER, MAX_LINE_LENGTH};
@@ -23,8 +24,38 @@ pub const CORPUS: Corpus = Corpus {
         Generator::seeded("buffer-edges", "a delimiter slid across 1, 4, 8 and 64 KiB", |random| {
             across_buffer_edges(random, b"<|>").into_iter().map(|input| input.with_option(DELIMITER, "<|>")).collect()
         }),
+        production::small_buffers::<Tagged>(),
+        production::round_batches::<Tagged>(),
+        production::round_ranges::<Tagged>(),
+        production::round_records::<Tagged>(),
+        production::round_buffers::<Tagged>(),
+        production::large_buffers::<Tagged>(),
+        Generator::fixed(
+            "false-delimiters",
+            "a false start across a round offset, and then a buffer with none",
+            |_| production::round_sizes().take_while(|size| *size <= 1 << 20).map(false_start_across).collect(),
+        ),
     ],
 };
+
+struct Tagged;
+
+impl LineStyle for Tagged {
+    const FRAME: (&str, &str) = ("", "<END>");
+    const DELICATE: &str = "é<E<END>";
+    const TEARS: &[usize] = &[1, 4, 6];
+
+    fn input(bytes: Vec<u8>) -> Input {
+        Input::new(Format::Lines, "input.txt", bytes).with_option(DELIMITER, Self::FRAME.1)
+    }
+}
+
+fn false_start_across(edge: usize) -> Input {
+    let first = "first<END>";
+    let text = [first, &"x".repeat(edge - first.len() - 2), "<EN", &"y".repeat(edge + 15), "<END>last<END>"].concat();
+    let plan = production::cut_at(&text, &[3]);
+    Tagged::input(text.into_bytes()).aimed_at([plan])
+}
 
 /// Records with each proper prefix of the delimiter in their middle, at their end and at their start.
 pub(super) fn prefixed_text(random: &mut Random, delimiter: &[u8]) -> Text {

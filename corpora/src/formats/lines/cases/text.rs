@@ -1,5 +1,6 @@
 //! Lines with the default terminators.
 
+use crate::cases::production::{self, LineStyle};
 use crate::cases::records::{Text, across_buffer_edges, every_string, unique};
 use crate::cases::{Corpus, Generator};
 use crate::formats::lines::BOM;
@@ -37,8 +38,32 @@ pub const CORPUS: Corpus = Corpus {
             vec![Text::of(unique(random, 200, 1900..=2100), b"\n").plain()]
         }),
         Generator::seeded("far-offsets", "records round offsets 2^31 and 2^32 of a sparse file", far_offsets),
+        production::small_buffers::<Plain>(),
+        production::round_batches::<Plain>(),
+        production::round_ranges::<Plain>(),
+        production::round_records::<Plain>(),
+        production::round_buffers::<Plain>(),
+        production::large_buffers::<Plain>(),
+        Generator::fixed(
+            "small-buffers-cr",
+            "a lone CR and CR CR LF at the edge of any buffer of up to 64 KiB",
+            |_| production::any_buffer::<Plain>("a\rb\r\r\n", 64 << 10),
+        ),
+        Generator::fixed("long-ranges", "ranges of over 2 and 4 GiB in a sparse file", long_ranges),
     ],
 };
+
+struct Plain;
+
+impl LineStyle for Plain {
+    const FRAME: (&str, &str) = ("", "\n");
+    const DELICATE: &str = "x𝄞\r\n";
+    const TEARS: &[usize] = &[3, 6, 7];
+
+    fn input(bytes: Vec<u8>) -> Input {
+        Input::new(Format::Lines, "input.txt", bytes)
+    }
+}
 
 fn ended_by(random: &mut Random, terminator: &[u8]) -> Vec<Input> {
     let mut text = || Text::of(unique(random, 5, 0..=6), terminator);
@@ -163,4 +188,16 @@ fn far_offsets(random: &mut Random) -> Vec<Input> {
         Input::of_files(Format::Lines, vec![file])
     };
     [1 << 31, 1 << 32].map(sparse).into()
+}
+
+/// Only the first records of these ranges are waited for. The island outlasts what a pipe and a
+/// reader's batch hold, so the reader is stopped before it comes to the hole.
+fn long_ranges(_: &mut Random) -> Vec<Input> {
+    const START: u64 = 66;
+    let island =
+        ["\n", &String::from_iter(('a'..='g').map(|letter| format!("{letter:x<63}\n"))).repeat(10_000)].concat();
+    let content = Content::Sparse { island: island.as_bytes().into(), offsets: vec![START - 2, 5 << 30] };
+    // In 32 bits the first length is negative, and the second is short.
+    let plans = [1 << 31, 1 << 32].map(|length| Plan::Bounds(vec![START, START + length + 100]));
+    vec![Input::of_files(Format::Lines, vec![File { name: "input.txt".into(), content }]).aimed_at(plans)]
 }

@@ -1,7 +1,8 @@
 //! CSV of two columns, crossed with the options that readers have for it.
 
+use super::large::Csv;
 use super::style::{FALSE_LINE_FEEDS, Line, Style, compressed, other, word};
-use crate::cases::{Corpus, Generator};
+use crate::cases::{Corpus, Generator, production};
 use crate::options::{CSV_COMMENT, CSV_HEADER, CSV_MULTILINE, CSV_SKIP};
 use crate::{Format, Input, Random};
 
@@ -32,6 +33,12 @@ pub const CORPUS: Corpus = Corpus {
             compressed(random, input)
         })
         .with_codecs(),
+        production::small_buffers::<Csv>(),
+        production::round_batches::<Csv>(),
+        production::round_ranges::<Csv>(),
+        production::round_records::<Csv>(),
+        production::round_buffers::<Csv>(),
+        production::large_buffers::<Csv>(),
     ],
 };
 

@@ -1,7 +1,8 @@
 //! JSON Lines: one object on each line.
 
+use super::large::Jsonl;
 use super::style::{FALSE_LINE_FEEDS, Line, Style, compressed, other, word};
-use crate::cases::{Corpus, Generator};
+use crate::cases::{Corpus, Generator, production};
 use crate::{Format, Random};
 
 pub const CORPUS: Corpus = Corpus {
@@ -36,6 +37,12 @@ pub const CORPUS: Corpus = Corpus {
             compressed(random, input)
         })
         .with_codecs(),
+        production::small_buffers::<Jsonl>(),
+        production::round_batches::<Jsonl>(),
+        production::round_ranges::<Jsonl>(),
+        production::round_records::<Jsonl>(),
+        production::round_buffers::<Jsonl>(),
+        production::large_buffers::<Jsonl>(),
     ],
 };
 

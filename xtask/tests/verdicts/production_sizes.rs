@@ -1,0 +1,64 @@
+//! Faults that need a real buffer, batch or range are found by a default run, which is never told the size.
+
+use super::subjects::ranges;
+use crate::support::folder::{Folder, check, lines};
+
+#[test]
+fn a_buffers_edge_is_met_at_any_size_to_a_mebibyte_and_at_round_ones_above() {
+    for (reader, anomaly) in [
+        ("tears-characters@4096", "altered"),
+        ("tears-characters@777777", "altered"),
+        ("splits-crlf@30011", "invented"),
+        ("splits-crlf@8388608", "invented"),
+    ] {
+        check(&ranges(reader), "").finds(anomaly);
+    }
+}
+
+#[test]
+fn long_records_and_long_ranges_are_read() {
+    check(&ranges("reads-one-buffer-on@262144"), "").finds("altered");
+    check(&ranges("overruns-long-ranges@4194304"), "").finds("duplicated");
+    check(&ranges("narrows-its-length"), "").finds("lost");
+}
+
+#[test]
+fn a_full_batch_is_followed_by_one_more_record() {
+    for batch in [1000, 65_536] {
+        check(&ranges(&format!("skips-after-batch@{batch}")), "").finds("lost");
+    }
+}
+
+#[test]
+fn some_ranges_of_a_large_file_are_long() {
+    let folder = Folder::with("large.txt", lines(90_000, 100));
+    folder.check(&ranges("overruns-long-ranges@524288"), "--file large.txt").finds("duplicated");
+}
+
+/// Its fault is counted from the file's start, so every cut gives what its unsplit read gives.
+#[test]
+fn a_reader_that_is_equally_wrong_at_every_cut_is_held_to_a_shorter_layout() {
+    let ran = check(&ranges("skips-at-offset@65536"), "");
+    ran.finds("lost");
+    assert!(ran.says("repeats its lines only a few times"), "{}", ran.said);
+}
+
+#[test]
+fn output_that_depends_on_the_layout_by_right_is_not_held_to_another() {
+    for reader in ["prefixes-offsets", "keeps-odd-offsets", "amplifies@2"] {
+        check(&ranges(reader), "").exits(0);
+    }
+}
+
+#[test]
+fn a_large_witness_is_stored_in_a_few_lines_and_replays() {
+    let (folder, subject) = (Folder::new(), ranges("splits-crlf@1048576"));
+    let ran = folder.check(&subject, "--corpus text/round-buffers --snapshots kept");
+    assert!(ran.finds("invented")["input_bytes"].as_u64() > Some(1 << 20));
+    let kept = Vec::from_iter(std::fs::read_dir(folder.path("kept")).unwrap().map(|entry| entry.unwrap().path()));
+    assert!(!kept.is_empty());
+    for snapshot in kept {
+        assert!(snapshot.metadata().unwrap().len() < 8192);
+        folder.run(&["replay", snapshot.to_str().unwrap(), "--subject", &subject], "").exits(1);
+    }
+}
