@@ -97,7 +97,9 @@ impl<'a> Sweeper<'a> {
             return Ok(Some(InputOutcome::Refused));
         }
         self.swept.halted = self.run(vec![Plan::Unsplit], Injection::default())?;
-        Ok(failure.map(|_| if error.is_some() { InputOutcome::Unreadable } else { InputOutcome::Failed }))
+        // A fault at the edge of a buffer or a batch moves with a range's start, so cuts would only mirror it.
+        let has_failed = failure.is_some() || (self.judge.input().is_aimed && !self.wrong.is_empty());
+        Ok(has_failed.then_some(if error.is_some() { InputOutcome::Unreadable } else { InputOutcome::Failed }))
     }
 
     fn outcome(&self) -> Result<InputOutcome, Error> {

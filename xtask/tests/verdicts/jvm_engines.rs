@@ -15,6 +15,16 @@ fn check_class(folder: &Folder, classpath: &str, class: &str, flags: &str) -> Ra
     folder.run(&["check", "hadoop:3.5.0", "--classpath", classpath, "--input-format", class], flags)
 }
 
+/// A folder in which `java` finds this fixture, compiled with our library against `artifact`.
+fn with_adapter(source: &str, artifact: &str) -> Folder {
+    let (mut folder, jars) = (Folder::new(), jar_with_dependencies(artifact));
+    let library = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../engines/jvm")).unwrap();
+    let sources = library.map(|file| file.unwrap().path().display().to_string()).chain([fixture(source)]);
+    compile(&Vec::from_iter(Vec::from_iter(sources).iter().map(String::as_str)), &jars, &folder.path("classes"));
+    folder.export("CLASSPATH", &format!("classes:{jars}"));
+    folder
+}
+
 fn gzip(builder: GzBuilder, bytes: &[u8], level: Compression) -> Vec<u8> {
     let mut encoder = builder.write(Vec::new(), level);
     encoder.write_all(bytes).unwrap();
@@ -65,12 +75,7 @@ fn splittablegzip_is_blamed_only_for_ranges_that_its_declared_minimum_allows() {
 #[test]
 #[ignore = "needs a JDK and Maven, to fetch Beam"]
 fn the_java_text_source_of_beam_passes_once_it_declares_what_it_lacks() {
-    let (mut folder, beam) = (Folder::new(), jar_with_dependencies("org.apache.beam:beam-sdks-java-core:2.77.0"));
-    let library = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../engines/jvm")).unwrap();
-    let sources = library.map(|file| file.unwrap().path().display().to_string()).chain([fixture("BeamText.java")]);
-    compile(&Vec::from_iter(Vec::from_iter(sources).iter().map(String::as_str)), &beam, &folder.path("classes"));
-    folder.export("CLASSPATH", &format!("classes:{beam}"));
-
+    let folder = with_adapter("BeamText.java", "org.apache.beam:beam-sdks-java-core:2.77.0");
     let dialect = json!({"terminators": "any", "strips-bom": true, "offset-keys": false, "projection": "whole"});
     let subject = adapter(["java", "BeamText"]);
     let cases = &format!(
@@ -84,6 +89,19 @@ fn the_java_text_source_of_beam_passes_once_it_declares_what_it_lacks() {
     let declare = r#"--declare 'lacks=["invalid-utf8"]' --declare 'options=["textinputformat.record.delimiter"]'"#;
     let declared = folder.check(&subject, &format!("{cases} {declare}")).exits(0);
     assert!(declared.inputs("checked") > 0 && declared.inputs("not-taken") > 0, "{}", declared.said);
+}
+
+/// Beam's issue 32249 and FLINK-13589. Each needs the start of a delimiter at the edge of a buffer of its default size.
+#[test]
+#[ignore = "needs a JDK and Maven, to fetch Beam and Flink"]
+fn a_false_delimiter_at_the_edge_of_a_real_buffer_is_found() {
+    let readers = [("BeamText", "beam:beam-sdks-java-core:2.58.1", 8 << 10), ("FlinkDelimited", "flink:flink-core:1.9.0", 1 << 20)];
+    for (class, artifact, buffer) in readers {
+        let folder = with_adapter(&format!("{class}.java"), &format!("org.apache.{artifact}"));
+        let cases = "--corpus delimited/false-delimiters --corpus delimited/round-buffers";
+        let ran = folder.check(&adapter(["java", class]), cases).exits(1);
+        assert!(ran.findings().iter().any(|finding| finding["input_bytes"].as_u64() >= Some(buffer)), "{}", ran.said);
+    }
 }
 
 /// A range that holds no whole member repeats the next one if it ends at that member's start, and otherwise throws.
