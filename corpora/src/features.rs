@@ -61,6 +61,10 @@ pub enum Feature {
     Sparse,
     /// A user's file whose records need not give the same bytes when they are decoded and encoded again.
     LooseEncoding,
+    /// An XML record that holds an element of its own name.
+    NestedElements,
+    /// An XML comment, CDATA section or the like that holds the records' start or end tag.
+    QuotedTags,
 }
 
 /// The features that [`Input::outline`] settles.
@@ -70,6 +74,9 @@ const IN_OUTLINE: [Feature; 7] = {
 };
 
 impl Feature {
+    /// With these, no reader that starts at a cut can tell a record from what only looks like one.
+    pub const NEED_CONTEXT: [Feature; 2] = [Self::NestedElements, Self::QuotedTags];
+
     /// Whether any sound reader of `format` may refuse an input for it.
     pub fn is_refusable_in(self, format: Format) -> bool {
         use Feature::*;
@@ -99,6 +106,12 @@ impl Input {
         let has_any = |features: BTreeSet<Feature>| wanted.iter().any(|feature| features.contains(feature));
         let is_settled = wanted.iter().all(|feature| IN_OUTLINE.contains(feature));
         Ok(!wanted.is_empty() && (has_any(self.outline()) || (!is_settled && has_any(self.features()?))))
+    }
+
+    /// The features for which it is kept from a reader that does not claim them. Only a generated input has any:
+    /// a user's file is what their job reads, so records that go wrong there matter whatever the reader claims.
+    pub fn opt_in_features(&self) -> &'static [Feature] {
+        if self.format == Format::Xml && self.written.is_some() { &Feature::NEED_CONTEXT } else { &[] }
     }
 
     /// The features that show in its names, options and headers.

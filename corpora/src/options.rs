@@ -19,6 +19,12 @@ pub const CSV_SKIP: &str = "csv.skip";
 pub const CSV_MULTILINE: &str = "csv.multiline";
 /// `UTF-16LE` or `UTF-16BE`, for rows that are not in UTF-8.
 pub const ENCODING: &str = "encoding";
+/// The start tag of the XML elements that are records, such as `<book>`.
+pub const XML_START: &str = "xmlinput.start";
+/// Their end tag, such as `</book>`.
+pub const XML_END: &str = "xmlinput.end";
+/// The encoding of XML that is not in UTF-8.
+pub const XML_ENCODING: &str = "xmlinput.encoding";
 /// The corpus whose format a user's file has, where its content and name do not tell.
 pub const FORMAT: &str = "splitcheck.format";
 

@@ -23,6 +23,8 @@ pub enum LandmarkKind {
     Member,
     /// The start of a record that no delimiter or marker announces.
     Record,
+    /// The start or end tag of an XML element that is a record.
+    Tag,
 }
 
 impl fmt::Display for LandmarkKind {

@@ -12,6 +12,7 @@ pub mod typedbytes;
 mod unknown;
 mod whole_file;
 pub mod writable;
+pub mod xml;
 
 use prelude::*;
 
@@ -102,6 +103,8 @@ registry! {
     Jsonl, "jsonl" => rows::Rows::Jsonl;
     /// Each file is one record.
     WholeFile, "whole-file" => whole_file::WholeFile;
+    /// The elements of one name in an XML document.
+    Xml, "xml" => xml::Xml;
     /// Only the subject knows how to read it.
     Unknown, "unknown" => unknown::Unknown;
 }

@@ -10,6 +10,7 @@ mod registry;
 mod round_trips;
 mod row;
 mod user_files;
+mod xml;
 
 use splitcheck_corpora::{Case, DecodeError, Dialect, Format, Input};
 use splitcheck_oracles::Record;

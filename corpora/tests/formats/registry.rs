@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 
 #[test]
 fn released_formats_and_corpora_keep_their_names_and_order() {
-    let formats = r#"["lines","typedbytes","sequencefile","fixed","avro","csv","jsonl","whole-file","unknown"]"#;
-    assert_eq!(serde_json::to_string(&Format::ALL[..9]).unwrap(), formats);
+    let formats = r#"["lines","typedbytes","sequencefile","fixed","avro","csv","jsonl","whole-file"]"#;
+    assert_eq!(serde_json::to_string(&Format::ALL[..8]).unwrap(), formats);
+    assert_eq!(serde_json::to_string(&Format::ALL.last()).unwrap(), r#""unknown""#);
     let corpora: Vec<_> = CORPORA[..12].iter().map(|corpus| corpus.name).collect();
     assert_eq!(
         corpora.join(" "),

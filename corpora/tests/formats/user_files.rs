@@ -24,6 +24,8 @@ fn content_comes_first_then_options_then_the_name() {
     check("a.csv.gz", &gzipped, &[], "gzip");
     check("a.JSON.gz", &gzipped, &[(options::ENCODING, "UTF-16LE")], "jsonl");
     check("a.dat", b"\0\0", &[(options::RECORD_LENGTH, "2")], "fixed");
+    check("a.xml", b"<a/>", &[], "text");
+    check("a.tb", b"<a/>", &[(options::XML_START, "<a>"), (options::XML_END, "</a>")], "xml");
     check("a.dat", b"a\0b", &[], "unknown");
     check("a.dat", b"a\0b", &[(options::DELIMITER, "\0")], "delimited");
     check("a.txt.zst", b"abc", &[], "unknown");

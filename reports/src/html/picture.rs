@@ -113,5 +113,6 @@ fn meaning(kind: LandmarkKind) -> &'static str {
         LandmarkKind::Trailer => "ends a stream",
         LandmarkKind::Member => "starts a gzip member",
         LandmarkKind::Record => "starts here, unannounced",
+        LandmarkKind::Tag => "starts or ends an element that is a record",
     }
 }
