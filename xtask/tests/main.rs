@@ -11,3 +11,4 @@ mod pictures;
 mod real_jobs;
 mod support;
 mod verdicts;
+mod xml;

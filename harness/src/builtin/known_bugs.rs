@@ -4,7 +4,7 @@
 use super::late_handover::LateHandover;
 use super::model::{ExtraRecord, Model};
 use super::model_feed::{BlockRules, FirstBlock};
-use super::{Reference, built_in, cut_bugs, row_bugs, sync_bugs};
+use super::{Reference, built_in, cut_bugs, row_bugs, sync_bugs, xml_bugs};
 use crate::subject::{Reader, StockSplitter, Subject};
 use splitcheck_corpora::{Dialect, Feature};
 use splitcheck_oracles::Anomaly;
@@ -178,6 +178,24 @@ pub static KNOWN_BUGS: &[KnownBug] = &[
         mechanism: "lines inside a quoted field are taken for rows if they look like rows",
         anomaly: Anomaly::Altered,
         subject: || of_rows(row_bugs::guesses_where_rows_start).with_splitter(cut_bugs::CutsAnything),
+    },
+    KnownBug {
+        id: "SPARK-XML-171",
+        mechanism: "the range's end is not tested where a start tag directly follows an end tag",
+        anomaly: Anomaly::Duplicated,
+        subject: || built_in(xml_bugs::tests_end_between_tags, &["xml"]),
+    },
+    KnownBug {
+        id: "SPARK-XML-398",
+        mechanism: "bytes in the buffer count as read, so the range ends up to 8 KiB early",
+        anomaly: Anomaly::Lost,
+        subject: || built_in(xml_bugs::counts_buffered_bytes, &["xml"]),
+    },
+    KnownBug {
+        id: "SPARK-XML-450",
+        mechanism: "a character decoded ahead counts as read, so a start tag on the range's last byte is missed",
+        anomaly: Anomaly::Lost,
+        subject: || built_in(xml_bugs::counts_the_held_character, &["xml"]),
     },
     KnownBug {
         id: "int-overflow",

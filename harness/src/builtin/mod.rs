@@ -17,13 +17,15 @@ mod streams;
 mod sync_bugs;
 mod sync_search;
 mod unsplittable;
+mod xml;
+mod xml_bugs;
 
 pub use grouping::{CombineSplitter, NLineSplitter};
 pub use known_bugs::{KNOWN_BUGS, KnownBug};
 
 use crate::error::ReadError;
 use crate::subject::{Declaration, Reader, Scope, Sink, Source, StockSplitter, Subject};
-use splitcheck_corpora::{CORPORA, Dialect, Format};
+use splitcheck_corpora::{CORPORA, Dialect, Feature, Format};
 use splitcheck_oracles::Range;
 
 /// A split reader for every format, which follows Hadoop's ownership rules and is right where
@@ -40,8 +42,9 @@ impl Reader for Reference {
             Format::Avro => Ok(avro::read(file, range, sink)?),
             Format::Fixed if input.splittable(file.file()) => Ok(fixed::read(file, range, sink)?),
             Format::Csv | Format::Jsonl if input.splittable(file.file()) => Ok(rows::read(file, range, sink)?),
+            Format::Xml if input.splittable(file.file()) => xml::read(file, range, sink),
             Format::Unknown => Err("the file's format is unknown".into()),
-            Format::Fixed | Format::Csv | Format::Jsonl | Format::TypedBytes | Format::WholeFile => {
+            Format::Fixed | Format::Csv | Format::Jsonl | Format::TypedBytes | Format::WholeFile | Format::Xml => {
                 Ok(unsplittable::read(file, range, sink)?)
             }
         }
@@ -73,7 +76,9 @@ fn built_in(reader: impl Reader + 'static, corpora: &[&str]) -> Subject {
 pub fn open(spec: &str) -> Option<Subject> {
     if spec == "reference" {
         let corpora: Vec<_> = CORPORA.iter().map(|corpus| corpus.name).collect();
-        return Some(Subject { name: spec.into(), ..built_in(Reference, &corpora).with_handover() });
+        let mut subject = Subject { name: spec.into(), ..built_in(Reference, &corpora).with_handover() };
+        subject.declaration.handles = Feature::NEED_CONTEXT.into();
+        return Some(subject);
     }
     let id = spec.strip_prefix("known-bug:")?;
     let bug = KNOWN_BUGS.iter().find(|bug| bug.id.eq_ignore_ascii_case(id))?;

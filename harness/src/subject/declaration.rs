@@ -156,10 +156,13 @@ impl Declaration {
 
     pub(crate) fn takes(&self, input: &Input) -> Result<bool, Error> {
         let mut needed = input.options.keys().filter(|key| options::OF_CORPORA.contains(&key.as_str()));
+        let is_unclaimed = |feature: &Feature| !self.handles.contains(feature) && !self.needs.contains(feature);
+        let unclaimed: Vec<_> = input.opt_in_features().iter().copied().filter(is_unclaimed).collect();
         Ok(self.formats.as_ref().is_none_or(|formats| formats.contains(&input.format))
             && self.options.as_ref().is_none_or(|taken| needed.all(|key| taken.contains(key)))
             && !self.lacks_options.iter().any(|key| input.options.contains_key(key))
             && !input.has_any(&self.lacks)?
+            && !input.has_any(&unclaimed)?
             && (self.needs.is_empty() || input.has_any(&self.needs)?))
     }
 

@@ -4,7 +4,7 @@ use super::block_cache::BlockCache;
 use crate::error::Error;
 use crate::leftovers::{self, Listed};
 use crate::subject::Source;
-use splitcheck_corpora::{Content, File, Input};
+use splitcheck_corpora::{Content, Feature, File, Input};
 use splitcheck_oracles::{Injection, Options};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -18,6 +18,7 @@ pub struct Staged {
     id: u64,
     folder: Arc<OnceLock<io::Result<Listed<TempDir>>>>,
     pub(crate) blocks: BlockCache,
+    needs_context: OnceLock<bool>,
 }
 
 impl Staged {
@@ -29,6 +30,7 @@ impl Staged {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             folder: Arc::default(),
             blocks: BlockCache::default(),
+            needs_context: OnceLock::new(),
         }
     }
 
@@ -37,6 +39,15 @@ impl Staged {
         let mut input = self.input.clone();
         input.options.extend(options.clone());
         Self { folder: Arc::clone(&self.folder), ..Self::new(input) }
+    }
+
+    /// Whether it has one of [`Feature::NEED_CONTEXT`]. That takes a pass over it, so the answer is kept.
+    pub(crate) fn needs_context(&self) -> Result<bool, Error> {
+        if let Some(known) = self.needs_context.get() {
+            return Ok(*known);
+        }
+        let found = self.input.has_any(&Feature::NEED_CONTEXT)?;
+        Ok(*self.needs_context.get_or_init(|| found))
     }
 
     /// Whether anyone has asked for a path.
