@@ -4,7 +4,7 @@ use super::block_cache::BlockCache;
 use crate::error::Error;
 use crate::leftovers::{self, Listed};
 use crate::subject::Source;
-use splitcheck_corpora::{Content, File, Input};
+use splitcheck_corpora::{Content, Feature, File, Input};
 use splitcheck_oracles::{Injection, Options};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,7 @@ pub struct Staged {
     pub(crate) blocks: BlockCache,
     /// The most bytes that an in-process reader has asked for in its first read of a file.
     pub(crate) first_request: AtomicU64,
+    needs_context: OnceLock<bool>,
 }
 
 impl Staged {
@@ -32,6 +33,7 @@ impl Staged {
             folder: Arc::default(),
             blocks: BlockCache::default(),
             first_request: AtomicU64::new(0),
+            needs_context: OnceLock::new(),
         }
     }
 
@@ -40,6 +42,15 @@ impl Staged {
         let mut input = self.input.clone();
         input.options.extend(options.clone());
         Self { folder: Arc::clone(&self.folder), ..Self::new(input) }
+    }
+
+    /// Whether it has one of [`Feature::NEED_CONTEXT`]. That takes a pass over it, so the answer is kept.
+    pub(crate) fn needs_context(&self) -> Result<bool, Error> {
+        if let Some(known) = self.needs_context.get() {
+            return Ok(*known);
+        }
+        let found = self.input.has_any(&Feature::NEED_CONTEXT)?;
+        Ok(*self.needs_context.get_or_init(|| found))
     }
 
     /// Whether anyone has asked for a path.
