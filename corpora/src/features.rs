@@ -61,6 +61,24 @@ pub enum Feature {
     Sparse,
     /// A user's file whose records need not give the same bytes when they are decoded and encoded again.
     LooseEncoding,
+    /// Rows to skip at the end.
+    Footer,
+    /// CSV rows that differ in their number of fields, or JSON objects that differ in their keys.
+    RaggedRows,
+    /// CSV whose first row has one field.
+    OneColumn,
+    /// A field that is empty or null.
+    EmptyFields,
+    /// A CSV field in double quotes.
+    QuotedFields,
+    /// A doubled quote in CSV, or a backslash in JSON.
+    EscapedFields,
+    /// Space round a bare CSV field, or round a JSON object.
+    PaddedFields,
+    /// A line that ends in CR CR LF, which has a lone CR too.
+    CrCrLf,
+    /// A byte order mark that starts a line, but not the file.
+    LaterBom,
 }
 
 /// The features that [`Input::outline`] settles.
@@ -76,7 +94,7 @@ impl Feature {
         match self {
             InvalidUtf8 | Utf16 | RareCodec | CustomWritables | SelfOverlappingDelimiter | UnknownFormat => true,
             // To a parser with no option for them, these are ragged rows.
-            QuotedNewlines | Comments | Preamble => true,
+            QuotedNewlines | Comments | Preamble | Footer => true,
             _ => format.profile().refusable.contains(&self),
         }
     }
@@ -169,18 +187,27 @@ impl Visitor for Scan {
         self.is_terminated |= landmark.kind == LandmarkKind::Delimiter;
     }
 
-    fn record(&mut self, _: Key, value: &[u8], _at: u64) {
+    fn record(&mut self, _: Key, value: &[u8], at: u64) {
         let is_terminated = std::mem::take(&mut self.is_terminated);
         let before_crlf = value.strip_suffix(b"\r").filter(|_| self.ends_at_lf && is_terminated);
         let line = before_crlf.unwrap_or(value);
         let is_utf8 = !self.is_text || line.is_ascii() || str::from_utf8(line).is_ok();
+        // A lone CR may end a line too, and a second mark may follow the first.
+        let is_marked_later = |(index, part): (usize, &[u8])| match part.strip_prefix(BOM) {
+            Some(rest) => at > 0 || index > 0 || rest.starts_with(BOM),
+            None => false,
+        };
+        let parts = line.split(|byte| self.ends_at_lf && *byte == b'\r');
+        let has_later_bom = self.is_text && !line.is_ascii() && parts.enumerate().any(is_marked_later);
         self.features.extend(present([
+            (Feature::CrCrLf, before_crlf.is_some_and(|line| line.ends_with(b"\r"))),
+            (Feature::LaterBom, has_later_bom),
             (Feature::Crlf, before_crlf.is_some()),
             (Feature::LoneCr, self.ends_at_lf && line.contains(&b'\r')),
             (Feature::InvalidUtf8, !is_utf8),
             (Feature::MultiByte, self.is_text && is_utf8 && !line.is_ascii()),
-            (Feature::Bom, self.is_text && line.starts_with(BOM)),
-            (Feature::EmptyRecords, line.is_empty()),
+            (Feature::Bom, has_later_bom || self.is_text && line.starts_with(BOM)),
+            (Feature::EmptyRecords, line.is_empty() || self.is_text && at == 0 && line == BOM && is_terminated),
             (Feature::LongRecords, line.len() > LONG_RECORD_BYTES),
         ]));
     }

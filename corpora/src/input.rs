@@ -40,6 +40,20 @@ pub struct Input {
     pub written: Option<Vec<Record>>,
     /// Plans that the default sweep must include.
     pub plans: Vec<Plan>,
+    /// Whether a slow subject gets it.
+    pub sampling: Sampling,
+}
+
+/// An input's part in the sample of its case that a slow subject gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sampling {
+    /// It is as good as any other.
+    #[default]
+    Even,
+    /// It is one of the few crossed inputs that between them keep every pair of features.
+    Core,
+    /// It is a crossed input beyond those.
+    Further,
 }
 
 impl Input {
@@ -50,7 +64,8 @@ impl Input {
 
     /// An input of several files.
     pub fn of_files(format: Format, files: Vec<File>) -> Self {
-        Self { format, files, side_files: Vec::new(), options: Options::new(), written: None, plans: Vec::new() }
+        let (side_files, options, written, plans, sampling) = Default::default();
+        Self { format, files, side_files, options, written, plans, sampling }
     }
 
     /// The same input with just its first file, which holds `content` instead. What described the old content is dropped.

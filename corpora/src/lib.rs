@@ -23,6 +23,6 @@ pub use decoding::{DecodeError, Facts, Visitor};
 pub use dialect::{Dialect, Projection, Terminators};
 pub use features::Feature;
 pub use formats::Format;
-pub use input::{File, Input};
+pub use input::{File, Input, Sampling};
 pub use random::Random;
 pub use user_file::{user_file, user_input};

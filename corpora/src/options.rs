@@ -15,6 +15,8 @@ pub const CSV_HEADER: &str = "csv.header";
 pub const CSV_COMMENT: &str = "csv.comment";
 /// How many lines of preamble come before the header or the first row.
 pub const CSV_SKIP: &str = "csv.skip";
+/// How many rows at the end are a footer, and no records.
+pub const CSV_SKIP_FOOTER: &str = "csv.skip-footer";
 /// `true` if a quoted field may hold a line terminator.
 pub const CSV_MULTILINE: &str = "csv.multiline";
 /// `UTF-16LE` or `UTF-16BE`, for rows that are not in UTF-8.

@@ -3,6 +3,7 @@
 //! Each field is its length as a big-endian `i32` and then its bytes. A null is the length -1 alone.
 
 use crate::wire::{Wire, int};
+use splitcheck_oracles::text::escape;
 use std::io;
 
 const NULL: i32 = -1;
@@ -24,4 +25,16 @@ pub fn decode(bytes: &[u8]) -> io::Result<Vec<Option<&[u8]>>> {
         fields.push((length != i64::from(NULL)).then(|| wire.slice(length)).transpose()?);
     }
     Ok(fields)
+}
+
+/// A row for people to read, as `["a", null]`. If `bytes` are only its start, `...` stands for the rest.
+pub fn show(mut bytes: &[u8], is_whole: bool) -> String {
+    let mut fields = Vec::new();
+    while let Some((length, rest)) = bytes.split_first_chunk() {
+        let length = usize::try_from(i32::from_be_bytes(*length)).ok();
+        let (field, rest) = rest.split_at(length.unwrap_or(0).min(rest.len()));
+        fields.push(length.map_or("null".into(), |_| format!("\"{}\"", escape(field))));
+        bytes = rest;
+    }
+    format!("[{}{}]", fields.join(", "), if is_whole { "" } else { "..." })
 }

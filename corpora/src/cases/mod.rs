@@ -3,6 +3,7 @@
 //! A case id gives the same records in every release, so a generator that changes gets a new
 //! name. Within a corpus the cheapest come first: the first failure is the one that is shrunk.
 
+pub(crate) mod crossed;
 pub(crate) mod records;
 pub(crate) mod synced;
 
@@ -41,6 +42,16 @@ impl Generator {
         generate: fn(&mut Random) -> Vec<Input>,
     ) -> Self {
         Self { seeded: false, ..Self::seeded(name, about, generate) }
+    }
+
+    /// The case that crosses a corpus's features.
+    pub(crate) const fn crossed(generate: fn(&mut Random) -> Vec<Input>) -> Self {
+        Self::seeded(crossed::NAME, "every pair of features side by side; more at once at further seeds", generate)
+    }
+
+    /// Whether its inputs cross features, so that any one reader is likely to refuse many of them.
+    pub fn is_crossed(&self) -> bool {
+        self.name == crossed::NAME
     }
 
     /// Marks a generator that cannot do without compression, so that a build without the feature `codecs` leaves it out.

@@ -116,6 +116,10 @@ impl Draft {
         })
     }
 
+    pub(crate) fn format(&self) -> Format {
+        self.format
+    }
+
     pub(crate) fn with_each_file(&self, change: impl FnMut(&mut FileDraft)) -> Self {
         let mut changed = self.clone();
         changed.files.iter_mut().for_each(change);

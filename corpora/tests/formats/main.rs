@@ -2,6 +2,7 @@
 
 mod beam_rows;
 mod drafts;
+mod fields;
 mod generated;
 mod hostile;
 mod lines;

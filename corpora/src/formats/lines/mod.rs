@@ -5,6 +5,7 @@ mod cases {
     pub mod delimited;
     pub mod gzip;
     mod java_random;
+    pub mod menus;
     pub mod text;
 }
 mod decode;
@@ -14,6 +15,9 @@ pub use decode::{BOM, decode};
 
 use super::prelude::*;
 use cases::{bzip2, delimited, gzip, text};
+
+#[cfg(test)]
+pub(crate) const MENUS: [&crate::cases::crossed::Menu; 2] = [&cases::menus::TEXT, &cases::menus::DELIMITED];
 
 pub(super) struct Lines;
 

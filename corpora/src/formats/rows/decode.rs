@@ -5,6 +5,7 @@ use crate::Terminators;
 use crate::decoding::{Facts, MAX_RECORD_BYTES, Visitor, corrupt};
 use splitcheck_oracles::text::counted;
 use splitcheck_oracles::{Key, Landmark, LandmarkKind};
+use std::collections::VecDeque;
 use std::io::{self, BufRead};
 
 const CR: u16 = b'\r' as u16;
@@ -41,6 +42,10 @@ impl<'a, R: BufRead> Scanner<'a, R> {
     /// Where the next line starts.
     pub fn offset(&self) -> u64 {
         self.offset
+    }
+
+    pub fn syntax(&self) -> &'a Syntax {
+        self.syntax
     }
 
     /// Passes over what a file has once: a byte order mark, the preamble and the header.
@@ -114,6 +119,8 @@ impl<'a, R: BufRead> Scanner<'a, R> {
 
 pub fn decode(data: &mut dyn BufRead, syntax: &Syntax, visitor: &mut dyn Visitor) -> io::Result<Facts> {
     let (mut scanner, mut count, width) = (Scanner::new(data, 0, syntax), 0, syntax.encoding.width());
+    // A row is a record only once enough others have followed to be the footer.
+    let mut held = VecDeque::new();
     scanner.skip_opening()?;
     if scanner.offset() > 0 {
         visitor.landmark(Landmark::new(LandmarkKind::Header, 0, scanner.offset()));
@@ -129,9 +136,17 @@ pub fn decode(data: &mut dyn BufRead, syntax: &Syntax, visitor: &mut dyn Visitor
         if !terminator.is_empty() {
             mark(LandmarkKind::Delimiter, text.len(), terminator.len());
         }
-        if is_row {
+        if is_row && syntax.footer == 0 {
             visitor.record(Key::None, text, start);
             count += 1;
+        } else if is_row {
+            held.push_back((text.to_vec(), start));
+            if held.len() as u64 > syntax.footer
+                && let Some((text, start)) = held.pop_front()
+            {
+                visitor.record(Key::None, &text, start);
+                count += 1;
+            }
         }
     }
     Ok(Facts { layout: counted(count, "row"), decoded_bytes: scanner.offset(), ..Facts::default() })

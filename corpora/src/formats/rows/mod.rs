@@ -1,26 +1,40 @@
 //! CSV and JSON Lines: lines of which only some are records. A record is a row's own bytes,
-//! without its terminator; fields are never parsed.
+//! without its terminator, or its fields for a reader that declares rows.
 
 mod cases {
     pub mod csv;
     pub mod jsonl;
+    pub mod menus;
     mod style;
 }
 mod decode;
+mod fields;
 mod shrink;
 mod syntax;
+mod table;
 
 pub use decode::{Line, Scanner};
 pub use syntax::{Encoding, Syntax};
 
 use super::prelude::*;
-use options::{CSV_COMMENT, CSV_HEADER, CSV_MULTILINE, CSV_SKIP, ENCODING};
+use options::{CSV_COMMENT, CSV_HEADER, CSV_MULTILINE, CSV_SKIP, CSV_SKIP_FOOTER, ENCODING};
+
+#[cfg(test)]
+pub(crate) const MENUS: [&crate::cases::crossed::Menu; 2] = [&cases::menus::CSV, &cases::menus::JSONL];
 
 const CSV: Profile = Profile {
     corpora: &[cases::csv::CORPUS],
     corpus: |_, _| "csv",
-    options: &[CSV_HEADER, CSV_COMMENT, CSV_SKIP, CSV_MULTILINE, ENCODING],
-    refusable: &[Feature::Gzip, Feature::Bzip2],
+    options: &[CSV_HEADER, CSV_COMMENT, CSV_SKIP, CSV_MULTILINE, ENCODING, CSV_SKIP_FOOTER],
+    refusable: &[
+        Feature::Gzip,
+        Feature::Bzip2,
+        Feature::RaggedRows,
+        Feature::OneColumn,
+        Feature::LoneCr,
+        Feature::CrCrLf,
+        Feature::LaterBom,
+    ],
     landmark: LandmarkKind::Delimiter,
     compression: Compression::of,
     is_splittable: |compression, options| {
@@ -69,7 +83,9 @@ impl FileFormat for Rows {
             (Feature::QuotedNewlines, syntax.multiline),
             (Feature::Comments, syntax.comment.is_some()),
             (Feature::Preamble, syntax.skip > 0),
+            (Feature::Footer, syntax.footer > 0),
         ]));
+        found.extend(table::Survey::of(input, file)?.features);
         Ok(found)
     }
 }

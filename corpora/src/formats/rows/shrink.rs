@@ -1,13 +1,18 @@
 //! Shrinks rows line by line. Headers, comments and blank lines are units too, each with its terminator.
+//! What is left then loses its features: marks, long terminators, and all but a letter of each field.
 
-use super::{Scanner, Syntax};
-use crate::draft::Gather;
+use super::{Scanner, Syntax, fields};
+use crate::Format;
+use crate::draft::{Gather, Level};
 use crate::formats::prelude::*;
+
+/// Lines are made plainer one by one only in a draft of no more than this, since each try costs reads.
+const MAX_LINES_ONE_BY_ONE: usize = 12;
 
 pub const SHRINKING: Shrinking = Shrinking {
     take_apart,
     write: FileDraft::concatenated,
-    simpler: |draft| vec![draft.in_one_stream()],
+    simpler,
     fill: |file, options, _| {
         let syntax = Syntax::of(options, &Dialect::HADOOP).expect("the file was taken apart under these options");
         file.records().for_each(|line| fill_row(&syntax, line));
@@ -24,6 +29,50 @@ fn take_apart(input: &Input, file: &File, keep: Range) -> io::Result<Option<File
         Ok(Facts::default())
     })?;
     Ok(gather.finish(input, file))
+}
+
+fn simpler(draft: &Draft) -> Vec<Draft> {
+    let Ok(syntax) = Syntax::of(&draft.options, &Dialect::HADOOP) else { return Vec::new() };
+    // `change` gets a line's number, text and terminator, and gives what is to stand in their place.
+    let with_lines = |change: &dyn Fn(usize, &str, &str) -> Option<String>| {
+        draft.with_each_file(|file| {
+            for (number, Record { value, .. }) in file.records().enumerate() {
+                let Ok(line) = String::from_utf8(syntax.encoding.to_utf8(value).into()) else { continue };
+                let (text, end) = line.split_at(line.trim_end_matches(['\r', '\n']).len());
+                if let Some(changed) = change(number, text, end) {
+                    *value = syntax.encoding.encode(&changed);
+                }
+            }
+        })
+    };
+    let plainer = |text: &str, end: &str| Some(plain_row(draft.format(), &syntax, text)? + end);
+    let mut drafts = vec![
+        draft.in_one_stream(),
+        with_lines(&|_, text, end| Some(text.strip_prefix('\u{feff}')?.to_string() + end)),
+        with_lines(&|_, text, end| (end == "\r\n").then(|| format!("{text}\n"))),
+        with_lines(&|_, text, end| plainer(text, end)),
+    ];
+    let lines = Some(draft.count(Level::Units)).filter(|lines| *lines <= MAX_LINES_ONE_BY_ONE).unwrap_or(0);
+    drafts
+        .extend((0..lines).map(|line| with_lines(&|number, text, end| plainer(text, end).filter(|_| number == line))));
+    drafts
+}
+
+/// The row with one letter or digit for each field. `None` for a line that is no row.
+fn plain_row(format: Format, syntax: &Syntax, text: &str) -> Option<String> {
+    let (mark, row) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
+    if row.is_empty() || syntax.comment.as_ref().is_some_and(|comment| row.starts_with(comment)) {
+        return None;
+    }
+    let plain = |field: fields::Field| {
+        let letter = field.value.into_iter().flatten().find(u8::is_ascii_alphanumeric).map_or('1', char::from);
+        match format {
+            Format::Csv => letter.to_string(),
+            _ => format!("{}:\"{letter}\"", serde_json::Value::from(field.name)),
+        }
+    };
+    let row = Vec::from_iter(fields::parse(format, row.as_bytes())?.into_iter().map(plain)).join(",");
+    Some(if format == Format::Csv { format!("{mark}{row}") } else { format!("{mark}{{{row}}}") })
 }
 
 /// Keeps punctuation. The filler is a digit, so that JSON stays JSON.

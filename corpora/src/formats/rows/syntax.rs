@@ -3,6 +3,7 @@
 use crate::formats::lines::BOM;
 use crate::{Dialect, options};
 use splitcheck_oracles::Options;
+use std::borrow::Cow;
 use std::io;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +25,15 @@ impl Encoding {
             Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         }
+    }
+
+    /// The same text in UTF-8. What is not valid UTF-16 becomes a replacement character.
+    pub fn to_utf8(self, bytes: &[u8]) -> Cow<'_, [u8]> {
+        if self == Self::Utf8 {
+            return bytes.into();
+        }
+        let units: Vec<_> = bytes.chunks(2).filter_map(|unit| self.unit(unit)).collect();
+        String::from_utf16_lossy(&units).into_bytes().into()
     }
 
     pub fn bom(self) -> &'static [u8] {
@@ -51,6 +61,8 @@ pub struct Syntax {
     pub encoding: Encoding,
     /// How many lines of preamble come first.
     pub skip: u64,
+    /// How many rows at the end are no records.
+    pub footer: u64,
     pub header: bool,
     pub comment: Option<String>,
     /// Whether a terminator between quotes is data.
@@ -69,6 +81,7 @@ impl Syntax {
         Ok(Self {
             encoding,
             skip: options::number(options, options::CSV_SKIP)?.unwrap_or(0),
+            footer: options::number(options, options::CSV_SKIP_FOOTER)?.unwrap_or(0),
             header: options::flag(options, options::CSV_HEADER)?,
             comment: options.get(options::CSV_COMMENT).filter(|prefix| !prefix.is_empty()).cloned(),
             multiline: options::flag(options, options::CSV_MULTILINE)?,

@@ -23,6 +23,7 @@ pub const CORPUS: Corpus = Corpus {
         Generator::seeded("buffer-edges", "a delimiter slid across 1, 4, 8 and 64 KiB", |random| {
             across_buffer_edges(random, b"<|>").into_iter().map(|input| input.with_option(DELIMITER, "<|>")).collect()
         }),
+        Generator::crossed(|random| super::menus::DELIMITED.inputs(random)),
     ],
 };
 

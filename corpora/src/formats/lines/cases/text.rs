@@ -37,6 +37,7 @@ pub const CORPUS: Corpus = Corpus {
             vec![Text::of(unique(random, 200, 1900..=2100), b"\n").plain()]
         }),
         Generator::seeded("far-offsets", "records round offsets 2^31 and 2^32 of a sparse file", far_offsets),
+        Generator::crossed(|random| super::menus::TEXT.inputs(random)),
     ],
 };
 

@@ -32,6 +32,7 @@ pub const CORPUS: Corpus = Corpus {
             compressed(random, input)
         })
         .with_codecs(),
+        Generator::crossed(|random| super::menus::CSV.inputs(random)),
     ],
 };
 

@@ -36,6 +36,7 @@ pub const CORPUS: Corpus = Corpus {
             compressed(random, input)
         })
         .with_codecs(),
+        Generator::crossed(|random| super::menus::JSONL.inputs(random)),
     ],
 };
 
