@@ -40,6 +40,10 @@ pub struct PaceBudget {
     pub min_reads: u64,
     /// The inputs of one case that are read. A slow subject gains more from cuts than from further inputs.
     pub max_inputs: usize,
+    /// The inputs of a crossed case that are read beyond the sample that keeps every pair of features.
+    pub further_crossed_inputs: usize,
+    /// The split sizes at which a whole job reads each input of that sample. Sizes are a job's only way to a cut.
+    pub crossed_jobs: u64,
     /// Reads in one batch: enough to hide a round trip to a child, few enough to share among workers.
     pub batch_reads: u64,
     /// The reads of tiny inputs that shrinking one finding may take.
@@ -62,6 +66,8 @@ const IN_PROCESS: PaceBudget = PaceBudget {
     case_cost: 25 * MILLISECOND,
     min_reads: 128,
     max_inputs: usize::MAX,
+    further_crossed_inputs: usize::MAX,
+    crossed_jobs: 128,
     batch_reads: 2048,
     shrink_reads: 200_000,
     shrink_cuts: 8,
@@ -75,6 +81,7 @@ const ADAPTER: PaceBudget = PaceBudget {
     kilobyte_cost: 8_000,
     case_cost: 150 * MILLISECOND,
     min_reads: 48,
+    further_crossed_inputs: 192,
     shrink_reads: 20_000,
     ..IN_PROCESS
 };
@@ -84,6 +91,8 @@ const ENGINE: PaceBudget = PaceBudget {
     case_cost: 900 * MILLISECOND,
     min_reads: 32,
     max_inputs: 24,
+    further_crossed_inputs: 0,
+    crossed_jobs: 48,
     batch_reads: 128,
     shrink_reads: 1_500,
     shrink_cuts: 2,
@@ -98,6 +107,7 @@ const PROCESS: PaceBudget = PaceBudget {
     case_cost: 1000 * MILLISECOND,
     min_reads: 16,
     max_inputs: 12,
+    crossed_jobs: 16,
     shrink_reads: 500,
     timeout: Duration::from_secs(3),
     ..ENGINE

@@ -66,9 +66,12 @@ fn none_passes_with_under_half_of_its_inputs_checked() {
         let refuses = if may_refuse { vec![Feature::Crlf, Feature::LoneCr, Feature::EmptyRecords] } else { Vec::new() };
         let declaration = Declaration { refuses, cuts: Some(Cuts::OwnSplits), ..Declaration::default() };
         let subject = Subject::new("dodger", dodger.clone()).with_splitter(dodger.clone()).with_declaration(declaration);
-        let outcome = Check::new(subject).corpus(corpus).run().unwrap().results().outcome();
+        // A reader may refuse most inputs of a crossed case, which has a test of its own.
+        let cases = Vec::from_iter(Case::select(corpus).unwrap().0.into_iter().filter(|case| !case.generator.is_crossed()));
+        let check = cases.iter().fold(Check::new(subject), |check, case| check.corpus(case.to_string()));
+        let outcome = check.run().unwrap().results().outcome();
 
-        let all = Case::select(corpus).unwrap().0.into_iter().flat_map(|case| case.inputs());
+        let all = cases.iter().flat_map(Case::inputs);
         let inputs: Vec<_> = all.filter(|input| input.bytes() > 1 && !input.is_sparse()).collect();
         let read = inputs.iter().filter(|input| input.files.iter().any(|file| dodger.way_of(&file.content).is_none())).count();
         prop_assert!(2 * read >= inputs.len() || outcome != Outcome::Holds, "{read} of {} were read", inputs.len());

@@ -29,8 +29,8 @@ public final class SparkAdapter {
             .with("offset-keys", false)
             .with("projection", "whole")
             .with("empty-files", false);
-    // It passes over hidden files by design, and cannot be told to skip a preamble.
-    Declaration lines = new Declaration().withList("lacks", "preamble", "hidden-files");
+    // It passes over hidden files by design, and cannot be told to skip a preamble or a footer.
+    Declaration lines = new Declaration().withList("lacks", "preamble", "footer", "hidden-files");
     // Partitions hold their files longest first.
     Declaration files =
         new Declaration()

@@ -80,7 +80,7 @@ pub(super) fn records(child: &mut Process, sink: &mut Sink) -> Result<Option<Ran
             }
             b'F' => {
                 let row = row(child, sink.room())?;
-                sink.try_push(Key::None, &row).then_some(()).ok_or_else(Break::endless)?;
+                sink.try_push_encoded_row(&row).then_some(()).ok_or_else(Break::endless)?;
                 continue;
             }
             b'N' => {

@@ -23,7 +23,7 @@ pub use known_bugs::{KNOWN_BUGS, KnownBug};
 
 use crate::error::ReadError;
 use crate::subject::{Declaration, Reader, Scope, Sink, Source, StockSplitter, Subject};
-use splitcheck_corpora::{CORPORA, Dialect, Format};
+use splitcheck_corpora::{CORPORA, Dialect, Feature, Format};
 use splitcheck_oracles::Range;
 
 /// A split reader for every format, which follows Hadoop's ownership rules and is right where
@@ -65,7 +65,8 @@ impl Reader for Reference {
 /// What a built-in subject is unless it says otherwise.
 fn built_in(reader: impl Reader + 'static, corpora: &[&str]) -> Subject {
     let (scope, dialect) = (Some(Scope::OwnFormats), Some(Dialect::HADOOP));
-    let declaration = Declaration { scope, dialect, ..Declaration::of_corpora(corpora) };
+    let declaration =
+        Declaration { scope, dialect, handles: vec![Feature::Footer], ..Declaration::of_corpora(corpora) };
     Subject::new("", reader).with_splitter(StockSplitter::Mapreduce).with_declaration(declaration)
 }
 

@@ -4,6 +4,7 @@ use crate::subject::{Sink, Source};
 use splitcheck_corpora::Dialect;
 use splitcheck_corpora::formats::rows::{Scanner, Syntax};
 use splitcheck_oracles::Range;
+use std::collections::VecDeque;
 use std::io::{self, Seek, SeekFrom};
 
 pub(super) fn read(file: &mut Source, range: Range, sink: &mut Sink) -> io::Result<()> {
@@ -31,11 +32,21 @@ pub(super) fn after_line_at<'a, 'b>(
 
 /// Reads each row that starts at or before `end`.
 pub(super) fn read_until(mut scanner: Scanner<&mut Source>, end: u64, sink: &mut Sink) -> io::Result<()> {
-    while scanner.offset() <= end
+    // A row may be part of the footer until enough others have followed it, also past `end`.
+    let (footer, mut unsure, mut rows) = (scanner.syntax().footer, VecDeque::new(), 0u64);
+    while (scanner.offset() <= end || !unsure.is_empty())
         && let Some(line) = scanner.line()?
     {
-        if line.is_row {
+        if line.is_row && footer == 0 {
             sink.push(line.text);
+        } else if line.is_row {
+            unsure.extend((line.start <= end).then(|| line.text.to_vec()));
+            rows += 1;
+            if rows > footer
+                && let Some(row) = unsure.pop_front()
+            {
+                sink.push(&row);
+            }
         }
     }
     Ok(())

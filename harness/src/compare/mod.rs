@@ -101,7 +101,7 @@ fn compare_unit<'a>(
             let left_out = |outcome| Ok(Compared { outcome: Some(outcome), ..Compared::default() });
             if !readers[0].takes(input)? || !readers[1].takes(input)? {
                 left_out(InputOutcome::NotTaken)
-            } else if !is_sampled(pace, index, loaded.inputs.len()) {
+            } else if !is_sampled(pace, index, &loaded.inputs) {
                 left_out(InputOutcome::NotSampled)
             } else {
                 compare_input(targets, readers, input, loaded)

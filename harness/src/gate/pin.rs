@@ -99,8 +99,7 @@ fn text_of(target: &Target, unit: &Unit, loaded: &Loaded) -> Result<String, Erro
         let mut inputs = Vec::new();
         for (index, input) in loaded.inputs.iter().enumerate() {
             inputs.extend(
-                (is_sampled(reader.pace(), index, loaded.inputs.len()) && reader.takes(input)?)
-                    .then_some((index, input)),
+                (is_sampled(reader.pace(), index, &loaded.inputs) && reader.takes(input)?).then_some((index, input)),
             );
         }
         for (spelled, (index, input)) in inputs.into_iter().enumerate() {

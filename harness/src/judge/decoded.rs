@@ -2,6 +2,7 @@
 
 use crate::budgets::{LANDMARK_RADIUS, LANDMARK_RUN, MAX_LANDMARKS, UNKNOWN_EXPANSION};
 use crate::error::Error;
+use crate::subject::Declaration;
 use splitcheck_corpora::{Content, Dialect, Facts, Format, Input, Visitor};
 use splitcheck_oracles::{Digest, Fingerprint, Key, Landmark, LandmarkKind, Range, Signature, sites};
 use std::borrow::Cow;
@@ -11,6 +12,8 @@ pub(crate) struct Decoded<'a> {
     pub input: &'a Input,
     /// The subject's, or Hadoop's for a subject that has none.
     pub dialect: Dialect,
+    /// Whether a record is a row's fields, and not its bytes.
+    pub has_fields: bool,
     pub digest: Digest,
     pub facts: Facts,
     pub landmarks: Vec<Landmark>,
@@ -23,9 +26,19 @@ pub(crate) struct Decoded<'a> {
 
 impl<'a> Decoded<'a> {
     pub fn of(input: &'a Input, dialect: Option<Dialect>) -> Result<Self, Error> {
+        Self::new(input, dialect, false)
+    }
+
+    /// With the records that a reader of this declaration should find.
+    pub fn for_reader(input: &'a Input, declaration: &Declaration) -> Result<Self, Error> {
+        Self::new(input, declaration.dialect, declaration.rows && matches!(input.format, Format::Csv | Format::Jsonl))
+    }
+
+    fn new(input: &'a Input, dialect: Option<Dialect>, has_fields: bool) -> Result<Self, Error> {
         let dialect = dialect.unwrap_or(Dialect::HADOOP);
         let (digest, facts, landmarks, edges) = Default::default();
-        let mut decoded = Self { input, dialect, digest, facts, landmarks, total_landmarks: 0, edges, thinning: 0 };
+        let mut decoded =
+            Self { input, dialect, has_fields, digest, facts, landmarks, total_landmarks: 0, edges, thinning: 0 };
         if let Content::Sparse { island, offsets } = &input.files[0].content {
             // The holes are lines of gigabytes, so only the island is decoded, in its last place.
             decoded.facts =
@@ -35,6 +48,8 @@ impl<'a> Decoded<'a> {
                 *bytes = Range::new(bytes.start + shift, bytes.end + shift);
             }
             decoded.facts.layout = format!("sparse, with {} at its end", decoded.facts.layout);
+        } else if has_fields {
+            decoded.facts = input.decode_fields(&dialect, &mut decoded)?;
         } else {
             decoded.facts = input.decode(&dialect, &mut decoded)?;
         }
@@ -42,6 +57,12 @@ impl<'a> Decoded<'a> {
             decoded.landmarks.clear();
         }
         Ok(decoded)
+    }
+
+    /// Streams the written records once more.
+    pub fn again(&self, visitor: &mut dyn Visitor) -> Result<Facts, Error> {
+        let decode = if self.has_fields { Input::decode_fields } else { Input::decode };
+        Ok(decode(self.input, &self.dialect, visitor)?)
     }
 
     pub fn whole(&self) -> Range {

@@ -130,7 +130,7 @@ fn locate(judge: &Judge, seen: &Observation) -> Result<Vec<Range>, Error> {
         return Ok(Vec::new());
     }
     let mut written = Places::default();
-    input.decode(&judge.decoded().dialect, &mut written)?;
+    judge.decoded().again(&mut written)?;
     let same = |run: &[u64]| run.iter().zip(&expected.prints).all(|(value, print)| *value == print.value);
     let (first, offsets) = (written.values.windows(expected.prints.len()).position(same), &written.offsets);
     let trailer = judge.decoded().landmarks.last().filter(|last| last.kind == LandmarkKind::Trailer);

@@ -38,7 +38,7 @@ impl<'a> Expected<'a> {
                 )));
             }
             Some(truth) => truth == Truth::Written,
-            None => has_dialect && decodable,
+            None => decodable && declaration.settles_records(input)?,
         };
         // Without a dialect nothing says what keys were written.
         let keyed = overrides.keys != Some(Keys::Off) && (has_dialect || !is_written);

@@ -45,7 +45,7 @@ pub(crate) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(subject: &'a Subject, staged: &'a Staged, overrides: Overrides) -> Result<Self, Error> {
-        let decoded = Decoded::of(staged.input(), subject.declaration.dialect)?;
+        let decoded = Decoded::for_reader(staged.input(), &subject.declaration)?;
         let runner = Arc::new(Runner::new(subject, staged, decoded.bytes_at_most()));
         Ok(Self { expected: Expected::new(Arc::clone(&runner), decoded, overrides)?, runner, fair: OnceCell::new() })
     }

@@ -131,9 +131,10 @@ impl Observer<'_> {
         let wanted = match expected.decoded.window_of(self.plan) {
             Some(window) => of_sink(expected.read_window(window, runner.sink(Some(of_truth)))?),
             None if expected.holds_to_written(self.plan)? => {
-                let mut written = Written(Sink::new(Limits::NONE, Some(of_truth)));
-                self.judge.input().decode(&expected.decoded.dialect, &mut written)?;
-                of_sink(written.0)
+                let mut written =
+                    Written { sink: Sink::new(Limits::NONE, Some(of_truth)), has_fields: expected.decoded.has_fields };
+                expected.decoded.again(&mut written)?;
+                of_sink(written.sink)
             }
             None if self.is_own_truth() => Wanted::default(),
             None => {
@@ -227,10 +228,13 @@ fn wanted_from(runner: &Runner, unsplit: Reads) -> Wanted {
 }
 
 /// Takes the written records from the decoder.
-struct Written(Sink);
+struct Written {
+    sink: Sink,
+    has_fields: bool,
+}
 
 impl Visitor for Written {
     fn record(&mut self, key: Key, value: &[u8], _at: u64) {
-        self.0.push_keyed(key, value);
+        if self.has_fields { self.sink.push_encoded_row(value) } else { self.sink.push_keyed(key, value) }
     }
 }

@@ -4,6 +4,7 @@ use super::describe::{around, range_of};
 use super::observe::Share;
 use super::{Judge, Observation};
 use crate::subject::Kept;
+use splitcheck_corpora::row;
 use splitcheck_oracles::text::{counted, escape, grouped, printable};
 use splitcheck_oracles::{Anomaly, Diff, Fingerprint, Mark, Plan, Range, Read, Stretch};
 
@@ -70,6 +71,7 @@ impl<'a> Story<'a> {
             format!("\"{}\"{rest}", escape(start))
         };
         match position {
+            _ if kept.is_row(index) => row::show(value.0, value.0.len() == value.1),
             Some(position) if self.seen.anomaly == Some(Anomaly::WrongKey) => format!("{position}: {}", quoted(value)),
             _ if key.1 > 0 => format!("{}: {}", quoted(key), quoted(value)),
             _ => quoted(value),

@@ -55,7 +55,7 @@ fn check_inputs(target: &Target, unit: &Unit, loaded: &Loaded, order: u64) -> Re
         let with_reader = |(&(_, reader), halted_at): (&(usize, &Subject), &AtomicUsize)| {
             if !reader.takes(input)? {
                 return Ok(SweptInput::unread(InputOutcome::NotTaken));
-            } else if target.request.is_automatic() && !is_sampled(reader.pace(), index, loaded.inputs.len()) {
+            } else if target.request.is_automatic() && !is_sampled(reader.pace(), index, &loaded.inputs) {
                 return Ok(SweptInput::unread(InputOutcome::NotSampled));
             } else if index > halted_at.load(Relaxed) {
                 return Ok(SweptInput::unread(InputOutcome::StoppedEarly));

@@ -1,6 +1,7 @@
 //! A pass needs evidence: every file of the user's that holds records, and most of a corpus's cases.
 
 use crate::budgets::{AMPLE_CASE_SHARE, WRONG_CORPUS_SHARE};
+use splitcheck_corpora::Case;
 use splitcheck_oracles::{Anomaly, Failure, FailureClass, InputOutcome, Outcomes, Row, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,8 +10,21 @@ const HALTED: &str = "Even an accepted hang or crash ends the sweep of its case,
 
 /// Whether a case was swept to its end, and either failed or had most of its inputs checked.
 pub(super) fn has_evidence(row: &Row) -> bool {
-    let is_most = 2 * row.outcomes.count(InputOutcome::is_evidence) > row.outcomes.count(InputOutcome::is_due);
+    let outcomes = weighed(row);
+    let is_most = 2 * outcomes.count(InputOutcome::is_evidence) > outcomes.count(InputOutcome::is_due);
     !row.halted && (is_most || !row.failures.is_empty())
+}
+
+/// A row's outcomes as they bear on a pass. Most inputs of a crossed case have a feature that a sound reader may
+/// refuse, so there a refusal weighs as little as a declared lack, provided that some input was checked.
+fn weighed(row: &Row) -> Outcomes {
+    let mut outcomes = Outcomes::default();
+    outcomes.merge(&row.outcomes);
+    let is_crossed = || !row.is_file && row.case.parse().is_ok_and(|case: Case| case.generator.is_crossed());
+    if outcomes.of(InputOutcome::Refused) > 0 && outcomes.count(InputOutcome::is_evidence) > 0 && is_crossed() {
+        outcomes.change(InputOutcome::Refused, InputOutcome::NotTaken, u64::MAX);
+    }
+    outcomes
 }
 
 fn is_due(row: &Row) -> bool {
@@ -57,7 +71,7 @@ pub(super) fn mark_inconclusive(rows: &mut [Row]) {
     let proven: BTreeSet<_> = rows.iter().filter(|row| has_evidence(row)).map(|row| row.subject.clone()).collect();
     for mut rows in by_reader(rows.iter_mut()) {
         let mut all = Outcomes::default();
-        rows.iter().for_each(|row| all.merge(&row.outcomes));
+        rows.iter().for_each(|row| all.merge(&weighed(row)));
         let is_empty_file = rows[0].is_file && all.of(InputOutcome::Empty) > 0;
         let advice = match rows.iter().filter(|row| is_due(row)).count() {
             // A finding already says more than any of these would.

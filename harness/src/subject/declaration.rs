@@ -40,6 +40,8 @@ pub struct Declaration {
 
     /// Holds it to what was written, not merely to its own unsplit read.
     pub dialect: Option<Dialect>,
+    /// Whether its records are rows of fields, which holds it to the fields that were written.
+    pub rows: bool,
     /// Whether its records come in no particular order.
     pub unordered: bool,
 
@@ -161,6 +163,15 @@ impl Declaration {
             && !self.lacks_options.iter().any(|key| input.options.contains_key(key))
             && !input.has_any(&self.lacks)?
             && (self.needs.is_empty() || input.has_any(&self.needs)?))
+    }
+
+    /// Whether it says enough to tell which records it should find in this input.
+    pub(crate) fn settles_records(&self, input: &Input) -> Result<bool, Error> {
+        // Few readers can skip a footer, and the others ignore the option, so it binds only those that name it.
+        let skips_footers = self.handles.contains(&Feature::Footer)
+            || self.options.iter().flatten().any(|key| key == options::CSV_SKIP_FOOTER);
+        Ok((skips_footers || !input.options.contains_key(options::CSV_SKIP_FOOTER))
+            && if self.rows { input.has_agreed_fields(self.dialect)? } else { self.dialect.is_some() })
     }
 
     pub(crate) fn may_refuse(&self, input: &Input) -> Result<bool, Error> {

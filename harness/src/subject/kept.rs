@@ -92,6 +92,7 @@ pub(crate) struct Kept {
 struct Entry {
     position: i64,
     has_position: bool,
+    is_row: bool,
     /// Where the start of its key, and then the start of its value, lie in `Kept::bytes`.
     start: u32,
     key_length: u32,
@@ -107,7 +108,7 @@ impl Kept {
     }
 
     #[cold]
-    pub fn push(&mut self, print: Fingerprint, key: Key, value: &[u8]) {
+    pub fn push(&mut self, print: Fingerprint, key: Key, value: &[u8], is_row: bool) {
         let (position, key) = match key {
             Key::None => (None, &[][..]),
             Key::Position(position) => (Some(position), &[][..]),
@@ -120,6 +121,7 @@ impl Kept {
             self.entries.push(Entry {
                 position: position.unwrap_or(0),
                 has_position: position.is_some(),
+                is_row,
                 start: self.bytes.len() as u32,
                 key_length: key.len() as u32,
                 value_length: value.len() as u32,
@@ -135,6 +137,11 @@ impl Kept {
         let (key, rest) = self.bytes[entry.start as usize..].split_at(key_length.min(PREVIEW_BYTES));
         let value = &rest[..value_length.min(PREVIEW_BYTES)];
         Some((entry.has_position.then_some(entry.position), (key, key_length), (value, value_length)))
+    }
+
+    /// Whether the record with this index is a row of fields.
+    pub fn is_row(&self, index: usize) -> bool {
+        self.entries[index].is_row
     }
 
     /// These records, and then those of `next`.

@@ -3,6 +3,7 @@
 
 use super::reader::give_up;
 use super::{Keeper, Kept};
+use splitcheck_corpora::row;
 use splitcheck_oracles::{Digest, Failure, Fingerprint, Key};
 use std::sync::Arc;
 
@@ -104,9 +105,32 @@ impl Sink {
         }
     }
 
+    /// Takes a row of fields, of which `None` is a null. See [`crate::Declaration::rows`].
+    pub fn push_row(&mut self, fields: impl IntoIterator<Item = Option<impl AsRef<[u8]>>>) {
+        let mut encoded = Vec::new();
+        row::encode(fields, &mut encoded);
+        self.push_encoded_row(&encoded);
+    }
+
+    pub(crate) fn push_encoded_row(&mut self, encoded: &[u8]) {
+        if !self.try_push_encoded_row(encoded) {
+            give_up("it never stops returning records");
+        }
+    }
+
+    /// As [`Self::try_push`], for a row that [`row::encode`] made. A finding shows it as its fields.
+    pub fn try_push_encoded_row(&mut self, encoded: &[u8]) -> bool {
+        self.take(Key::None, encoded, true)
+    }
+
     /// Takes a record, unless the read has returned more than any sound read could.
     #[inline]
     pub fn try_push(&mut self, key: Key, value: &[u8]) -> bool {
+        self.take(key, value, false)
+    }
+
+    #[inline]
+    fn take(&mut self, key: Key, value: &[u8], is_row: bool) -> bool {
         if self.digest.count >= self.limits.records || value.len() as u64 > self.room() {
             return false;
         }
@@ -118,7 +142,7 @@ impl Sink {
         let print = Fingerprint::of(key, value);
         self.digest.push(print);
         if let Some(kept) = &mut self.kept {
-            kept.push(print, key, value);
+            kept.push(print, key, value, is_row);
         }
         true
     }

@@ -6,11 +6,17 @@ use crate::budgets::{
     DEAR_READ_COST, DEAR_READ_FACTOR, DECODE_KILOBYTE_COST, DECODE_READ_COST, MIN_DEAR_READS, Pace, USER_FILE_SCALE,
 };
 use crate::judge::{FairCuts, Judge};
+use splitcheck_corpora::{Input, Sampling};
 
-/// Whether the default sweep reads input `index` of a case of `count`. A slow subject gets an
-/// even sample.
-pub(crate) fn is_sampled(pace: Pace, index: usize, count: usize) -> bool {
-    let most = pace.budget().max_inputs.min(count);
+/// Whether the default sweep reads input `index` of a case. A slow subject gets an even sample, and of a
+/// crossed case the inputs that keep every pair.
+pub(crate) fn is_sampled(pace: Pace, index: usize, inputs: &[Input]) -> bool {
+    let (budget, count) = (pace.budget(), inputs.len());
+    let most = match inputs[index].sampling {
+        Sampling::Even => budget.max_inputs,
+        Sampling::Core => count,
+        Sampling::Further => budget.further_crossed_inputs,
+    };
     // Spread by a prime, since enumerated inputs repeat with the size of their alphabet.
     index * 7919 % count < most
 }
@@ -43,6 +49,8 @@ impl Effort {
         let is_dear = read > (DEAR_READ_FACTOR * budget.read_cost).max(DEAR_READ_COST);
         let share = budget.case_cost / inputs.clamp(1, budget.max_inputs) as u64 / read;
         let reads = share.max(if is_dear { MIN_DEAR_READS } else { budget.min_reads });
+        let is_crossed_job = judge.input().sampling == Sampling::Core && judge.subject().runs_whole_jobs();
+        let reads = if is_crossed_job { reads.max(budget.crossed_jobs) } else { reads };
         Self { reads: reads.saturating_mul(scale), pass: kilobyte * (decoded / 1024) / read }
     }
 }

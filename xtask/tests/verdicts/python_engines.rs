@@ -61,3 +61,20 @@ fn the_first_witness_tells_two_faults_of_datafusion_apart() {
     let on_new = folder.run(&["replay", snapshot, &new], setting);
     assert!(on_new.code == 0 || (on_new.code == 1 && on_new.says("first witness")), "{}", on_new.said);
 }
+
+/// pyarrow drops the LF of a quoted CRLF that lies across the edge of a block. DuckDB starts a row
+/// elsewhere when a buffer ends inside CR CR LF.
+#[test]
+#[ignore = "needs Python and pip, to fetch pyarrow and DuckDB"]
+fn the_default_csv_run_finds_terminators_that_pyarrow_and_duckdb_tear() {
+    let python = python(&["pyarrow==26.0.1", "duckdb==1.5.5"]);
+    for (engine, damaged) in [("pyarrow", r#"\r7,x"] instead of"#), ("duckdb", r#"instead of ["\n"#)] {
+        let ran = check(&adapter([&python, &fixture("csv_rows.py"), engine]), "--corpus csv").exits(1);
+        let shows_it = |finding: &Value| finding["witness"]["record"].as_str().unwrap().contains(damaged);
+        assert!(
+            ran.findings().iter().any(|finding| shows_it(finding) && !needs(finding, "short-size")),
+            "{}",
+            ran.said
+        );
+    }
+}

@@ -57,7 +57,8 @@ fn the_default_plans_are_those_of_their_revision() {
         }
     }
     for (pace, count) in PACES.into_iter().zip([100, 100, 100, 13]) {
-        let sampled: Vec<_> = (0..count).filter(|index| is_sampled(pace, *index, count)).collect();
+        let inputs = vec![text(""); count];
+        let sampled: Vec<_> = (0..count).filter(|index| is_sampled(pace, *index, &inputs)).collect();
         writeln!(table, "{pace:?} reads {} of {count} inputs: {:?}", sampled.len(), &sampled[..12]).unwrap();
     }
     insta::assert_snapshot!(format!("plans_of_revision_{REVISION}"), table);
