@@ -40,8 +40,22 @@ pub struct Input {
     pub written: Option<Vec<Record>>,
     /// Plans that the default sweep must include.
     pub plans: Vec<Plan>,
-    /// Whether it is there for those plans alone, and too large to be worth any others.
-    pub is_aimed: bool,
+    /// Whether a slow subject gets it.
+    pub sampling: Sampling,
+}
+
+/// An input's part in the sample of its case that a slow subject gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sampling {
+    /// It is as good as any other.
+    #[default]
+    Even,
+    /// It is one of the few crossed inputs that between them keep every pair of features.
+    Core,
+    /// It is a crossed input beyond those.
+    Further,
+    /// It is there for its own plans alone, and too large to be worth any others.
+    Aimed,
 }
 
 impl Input {
@@ -52,15 +66,8 @@ impl Input {
 
     /// An input of several files.
     pub fn of_files(format: Format, files: Vec<File>) -> Self {
-        Self {
-            format,
-            files,
-            side_files: Vec::new(),
-            options: Options::new(),
-            written: None,
-            plans: Vec::new(),
-            is_aimed: false,
-        }
+        let (side_files, options, written, plans, sampling) = Default::default();
+        Self { format, files, side_files, options, written, plans, sampling }
     }
 
     /// The same input with just its first file, which holds `content` instead. What described the old content is dropped.
@@ -92,7 +99,12 @@ impl Input {
 
     /// Makes these its only plans.
     pub fn aimed_at(self, plans: impl IntoIterator<Item = Plan>) -> Self {
-        Self { is_aimed: true, ..self.with_plans(plans) }
+        Self { sampling: Sampling::Aimed, ..self.with_plans(plans) }
+    }
+
+    /// Whether it is [`Sampling::Aimed`].
+    pub fn is_aimed(&self) -> bool {
+        self.sampling == Sampling::Aimed
     }
 
     /// Streams every record and landmark, file by file, as a reader of `dialect` should see them.

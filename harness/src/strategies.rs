@@ -18,16 +18,19 @@ use proptest::sample::{Index, select};
 use splitcheck_corpora::{Case, Format, Input};
 use splitcheck_oracles::{Injection, Plan};
 
-/// The cases of a corpus at any seed. They shrink towards its first case and seed 0.
+/// The cases of a corpus at any seed, but for those at production sizes. They shrink towards its first case and seed 0.
 pub fn case(corpus: &str) -> Result<impl Strategy<Value = Case> + use<>, Error> {
-    let (cases, _) = Case::select(corpus).map_err(Error::Setup)?;
+    let (mut cases, _) = Case::select(corpus).map_err(Error::Setup)?;
+    if cases.len() > 1 {
+        cases.retain(|case| !case.generator.is_large);
+    }
     Ok((select(cases), any::<u64>()).prop_map(|(case, seed)| Case { seed, ..case }))
 }
 
-/// The inputs of those cases, apart from the sparse ones and those at production sizes, which only a [`crate::Check`] can read.
+/// The inputs of those cases, apart from the sparse ones, which only a [`crate::Check`] can read.
 pub fn input(corpus: &str) -> Result<impl Strategy<Value = Input> + use<>, Error> {
     let picked = (case(corpus)?, any::<Index>()).prop_map(|(case, index)| index.get(&case.inputs()).clone());
-    Ok(picked.prop_filter("large", |input| !input.is_sparse() && !input.is_aimed))
+    Ok(picked.prop_filter("large", |input| !input.is_sparse()))
 }
 
 fn lines() -> impl Strategy<Value = Vec<u8>> {

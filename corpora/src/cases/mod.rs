@@ -3,6 +3,7 @@
 //! A case id gives the same records in every release, so a generator that changes gets a new
 //! name. Within a corpus the cheapest come first: the first failure is the one that is shrunk.
 
+pub(crate) mod crossed;
 pub(crate) mod production;
 pub(crate) mod records;
 pub(crate) mod synced;
@@ -23,6 +24,8 @@ pub struct Generator {
     pub about: &'static str,
     /// Whether the seed makes any difference. If not, a run over many seeds needs it only once.
     pub seeded: bool,
+    /// Whether its inputs have production sizes, megabytes in all, so that a caller may pass it over unmade.
+    pub is_large: bool,
     needs_codecs: bool,
     generate: fn(&mut Random) -> Vec<Input>,
 }
@@ -33,7 +36,7 @@ impl Generator {
         about: &'static str,
         generate: fn(&mut Random) -> Vec<Input>,
     ) -> Self {
-        Self { name, about, seeded: true, needs_codecs: false, generate }
+        Self { name, about, seeded: true, is_large: false, needs_codecs: false, generate }
     }
 
     pub(crate) const fn fixed(
@@ -42,6 +45,24 @@ impl Generator {
         generate: fn(&mut Random) -> Vec<Input>,
     ) -> Self {
         Self { seeded: false, ..Self::seeded(name, about, generate) }
+    }
+
+    pub(crate) const fn large(
+        name: &'static str,
+        about: &'static str,
+        generate: fn(&mut Random) -> Vec<Input>,
+    ) -> Self {
+        Self { is_large: true, ..Self::fixed(name, about, generate) }
+    }
+
+    /// The case that crosses a corpus's features.
+    pub(crate) const fn crossed(generate: fn(&mut Random) -> Vec<Input>) -> Self {
+        Self::seeded(crossed::NAME, "every pair of features side by side; more at once at further seeds", generate)
+    }
+
+    /// Whether its inputs cross features, so that any one reader is likely to refuse many of them.
+    pub fn is_crossed(&self) -> bool {
+        self.name == crossed::NAME
     }
 
     /// Marks a generator that cannot do without compression, so that a build without the feature `codecs` leaves it out.

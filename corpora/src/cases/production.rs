@@ -27,33 +27,33 @@ pub(crate) trait LineStyle {
 
 pub(crate) const fn small_buffers<S: LineStyle>() -> Generator {
     let about = "each delicate byte at the edge of any buffer of up to 64 KiB";
-    Generator::fixed("small-buffers", about, |_| any_buffer::<S>(S::DELICATE, 64 * KIB))
+    Generator::large("small-buffers", about, |_| any_buffer::<S>(S::DELICATE, 64 * KIB))
 }
 
 pub(crate) const fn large_buffers<S: LineStyle>() -> Generator {
-    Generator::fixed("large-buffers", "the same for any buffer of up to 1 MiB", |_| any_buffer::<S>(S::DELICATE, MIB))
+    Generator::large("large-buffers", "the same for any buffer of up to 1 MiB", |_| any_buffer::<S>(S::DELICATE, MIB))
 }
 
 pub(crate) const fn round_buffers<S: LineStyle>() -> Generator {
-    Generator::fixed("round-buffers", "the same for each power of two from 4 KiB to 8 MiB", |_| {
+    Generator::large("round-buffers", "the same for each power of two from 4 KiB to 8 MiB", |_| {
         S::TEARS.iter().map(|tear| torn_at_each_page::<S>(*tear)).collect()
     })
 }
 
 pub(crate) const fn round_batches<S: LineStyle>() -> Generator {
-    Generator::fixed("round-batches", "ranges of 100 to 65,536 records, and of one more", |_| {
+    Generator::large("round-batches", "ranges of 100 to 65,536 records, and of one more", |_| {
         BATCHES.map(batch::<S>).into()
     })
 }
 
 pub(crate) const fn round_ranges<S: LineStyle>() -> Generator {
-    Generator::fixed("round-ranges", "ranges of 4 KiB to 8 MiB, and of a byte more", |_| {
+    Generator::large("round-ranges", "ranges of 4 KiB to 8 MiB, and of a byte more", |_| {
         round_sizes().map(range::<S>).collect()
     })
 }
 
 pub(crate) const fn round_records<S: LineStyle>() -> Generator {
-    Generator::fixed("round-records", "records of those lengths", |_| round_sizes().map(long_records::<S>).collect())
+    Generator::large("round-records", "records of those lengths", |_| round_sizes().map(long_records::<S>).collect())
 }
 
 /// The powers of two and of ten from a page to 8 MiB, ascending.

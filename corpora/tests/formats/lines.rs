@@ -49,6 +49,7 @@ fn every_case_is_pinned() {
 fn line_cases_decode_to_what_was_written() {
     let cases =
         (0..20).flat_map(Case::all).filter(|case| ["text", "delimited", "gzip", "bzip2"].contains(&case.corpus.name));
+    let cases = cases.filter(|case| !case.generator.is_large);
     for case in cases.filter(|case| case.seed == 0 || !["full-blocks", "hadoop-13270"].contains(&case.generator.name)) {
         for input in case.inputs().iter().filter(|input| input.written.is_some()) {
             assert!(decoded(input).ok() == input.written, "{case}");

@@ -2,6 +2,7 @@
 
 mod beam_rows;
 mod drafts;
+mod fields;
 mod generated;
 mod hostile;
 mod lines;
@@ -25,10 +26,12 @@ fn bytes_of(input: &Input) -> Vec<u8> {
     input.files[0].content.slice(0, u64::MAX).unwrap()
 }
 
-/// Every generated input that is not plain lines.
+/// Every generated input that is neither plain lines nor of a production size.
 fn generated(seed: u64) -> impl Iterator<Item = (Case, Input)> {
     let cases = Case::all(seed).filter(|case| !["text", "delimited", "gzip", "bzip2"].contains(&case.corpus.name));
-    cases.flat_map(|case| case.inputs().into_iter().map(move |input| (case, input)))
+    cases
+        .filter(|case| !case.generator.is_large)
+        .flat_map(|case| case.inputs().into_iter().map(move |input| (case, input)))
 }
 
 fn golden(name: &str) -> PathBuf {

@@ -17,7 +17,7 @@ fn released_formats_and_corpora_keep_their_names_and_order() {
 
 #[test]
 fn formats_list_exactly_the_options_that_their_cases_set() {
-    let inputs = Case::all(0).flat_map(|case| case.inputs());
+    let inputs = Case::all(0).filter(|case| !case.generator.is_large).flat_map(|case| case.inputs());
     let set: BTreeSet<_> = inputs.flat_map(|input| input.options.into_keys()).collect();
     assert_eq!(set, options::OF_CORPORA.iter().map(|key| key.to_string()).collect());
 }

@@ -32,7 +32,8 @@ static REFERENCE: LazyLock<Subject> =
 type Heading = (Format, String, splitcheck::oracles::Options, std::num::NonZeroU8);
 
 fn files(_: &Path) -> Vec<Vec<u8>> {
-    let of_each_case = Case::all(0).flat_map(|case| case.inputs().into_iter().take(8));
+    let of_each_case =
+        Case::all(0).filter(|case| !case.generator.is_large).flat_map(|case| case.inputs().into_iter().take(8));
     let small = of_each_case.filter(|input| input.files.len() == 1 && input.bytes() < 2000);
     let sample = |(input, size): (Input, u8)| {
         let heading = serde_json::to_vec(&(input.format, &input.files[0].name, &input.options, size)).unwrap();

@@ -68,7 +68,8 @@ impl Reader for Reference {
 /// What a built-in subject is unless it says otherwise.
 fn built_in(reader: impl Reader + 'static, corpora: &[&str]) -> Subject {
     let (scope, dialect) = (Some(Scope::OwnFormats), Some(Dialect::HADOOP));
-    let declaration = Declaration { scope, dialect, ..Declaration::of_corpora(corpora) };
+    let declaration =
+        Declaration { scope, dialect, handles: vec![Feature::Footer], ..Declaration::of_corpora(corpora) };
     Subject::new("", reader).with_splitter(StockSplitter::Mapreduce).with_declaration(declaration)
 }
 

@@ -92,6 +92,7 @@ pub(crate) struct Kept {
 struct Entry {
     position: i64,
     has_position: bool,
+    is_row: bool,
     /// Where the start of its key, and then the start of its value, lie in `Kept::bytes`.
     start: u32,
     key_length: u32,
@@ -107,27 +108,33 @@ impl Kept {
     }
 
     #[cold]
-    pub fn push(&mut self, print: Fingerprint, key: Key, value: &[u8]) {
+    pub fn push(&mut self, print: Fingerprint, key: Key, value: &[u8], is_row: bool) {
         let (position, key) = match key {
             Key::None => (None, &[][..]),
             Key::Position(position) => (Some(position), &[][..]),
             Key::Bytes(key) => (None, key),
         };
-        self.add(print, position, [key, value].map(|bytes| (&bytes[..bytes.len().min(PREVIEW_BYTES)], bytes.len())));
+        self.add(
+            print,
+            position,
+            [key, value].map(|bytes| (&bytes[..bytes.len().min(PREVIEW_BYTES)], bytes.len())),
+            is_row,
+        );
     }
 
     pub fn push_copy(&mut self, from: &Self, index: usize) {
         let (position, key, value) = from.preview(index).expect("the index is of a kept record");
-        self.add(from.prints[index], position, [key, value]);
+        self.add(from.prints[index], position, [key, value], from.is_row(index));
     }
 
-    fn add(&mut self, print: Fingerprint, position: Option<i64>, [key, value]: [Start; 2]) {
+    fn add(&mut self, print: Fingerprint, position: Option<i64>, [key, value]: [Start; 2], is_row: bool) {
         let bytes = RECORD_BYTES + (key.0.len() + value.0.len()) as u64;
         if self.keeper.as_ref().is_some_and(|keeper| keeper.admits(print, bytes)) {
             self.prints.push(print);
             self.entries.push(Entry {
                 position: position.unwrap_or(0),
                 has_position: position.is_some(),
+                is_row,
                 start: self.bytes.len() as u32,
                 key_length: key.1 as u32,
                 value_length: value.1 as u32,
@@ -143,6 +150,11 @@ impl Kept {
         let (key, rest) = self.bytes[entry.start as usize..].split_at(key_length.min(PREVIEW_BYTES));
         let value = &rest[..value_length.min(PREVIEW_BYTES)];
         Some((entry.has_position.then_some(entry.position), (key, key_length), (value, value_length)))
+    }
+
+    /// Whether the record with this index is a row of fields.
+    pub fn is_row(&self, index: usize) -> bool {
+        self.entries[index].is_row
     }
 
     /// These records, and then those of `next`.

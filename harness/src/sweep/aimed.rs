@@ -8,7 +8,7 @@ use crate::subject::Cuts;
 use splitcheck_oracles::Plan;
 
 pub(super) fn plans(judge: &Judge, fair: FairCuts, origin: Origin) -> Vec<Plan> {
-    let (subject, decoded, is_aimed) = (judge.subject(), judge.decoded(), judge.input().is_aimed);
+    let (subject, decoded, is_aimed) = (judge.subject(), judge.decoded(), judge.input().is_aimed());
     let (declaration, length) = (&subject.declaration, decoded.whole().end);
     let is_worth = |size: &u64, of: u64| !is_aimed || of / size < MAX_AIMED_MULTIPLE;
     // The other generated inputs are too small for any buffer that those do not cover.

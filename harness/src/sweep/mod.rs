@@ -117,7 +117,7 @@ pub(crate) fn sweep(
 /// An input that is there for its own plans is too large for a named sweep, or for small given sizes.
 pub(crate) fn suits(input: &Input, request: &Request) -> bool {
     let is_affordable = |size: &u64| input.bytes() / size <= MAX_AIMED_SPLITS;
-    !input.is_aimed || (request.sweep == Sweep::Auto && request.sizes.iter().all(is_affordable))
+    !input.is_aimed() || (request.sweep == Sweep::Auto && request.sizes.iter().all(is_affordable))
 }
 
 /// Refuses a split size that would make more splits than can be held.

@@ -17,7 +17,7 @@ use std::collections::HashSet;
 pub(crate) fn left_out(judge: &Judge, request: &Request, origin: Origin) -> Result<Option<String>, Error> {
     let (decoded, length, file) = (judge.decoded(), judge.input().bytes(), &judge.input().files[0].name);
     let (name, limit) = match request.sweep {
-        _ if judge.input().is_aimed && decoded.digest.count > judge.subject().pace().budget().max_aimed_records => {
+        _ if judge.input().is_aimed() && decoded.digest.count > judge.subject().pace().budget().max_aimed_records => {
             return Ok(Some("Above 64 KiB, a reader this slow meets only buffers of round or declared sizes.".into()));
         }
         _ if !request.sizes.is_empty() => {
@@ -66,7 +66,7 @@ impl<'a> Planner<'a> {
         let effort = Effort::of(self.judge, self.fair, self.origin);
         let thorough = Effort { reads: effort.reads * NAMED_SWEEP_SCALE, ..effort };
         let mut plans = match (sweep, self.fair.cuts) {
-            (Sweep::Auto, _) if self.judge.input().is_aimed => return self.own_plans(),
+            (Sweep::Auto, _) if self.judge.input().is_aimed() => return self.own_plans(),
             (Sweep::Auto, _) => return self.automatic(effort),
             (Sweep::EveryRange, Cuts::Anywhere) => self.every_range(),
             (Sweep::Landmarks, Cuts::Anywhere) => self.landmarks(thorough.reads),

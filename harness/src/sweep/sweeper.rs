@@ -46,7 +46,7 @@ impl<'a> Sweeper<'a> {
         self.swept.counts.inputs = 1;
         self.swept.counts.empty_inputs = judge.decoded().is_empty().into();
         // With another truth to hold plans to, the unsplit read of a large input can wait until one is wrong.
-        let is_aimed = judge.input().is_aimed;
+        let is_aimed = judge.input().is_aimed();
         let reads_unsplit = match is_aimed {
             true => expected.truth()?.is_none(),
             false => !expected.is_written || (automatic && judge.decoded().facts.decoded_bytes <= LARGE_BYTES),
@@ -98,7 +98,7 @@ impl<'a> Sweeper<'a> {
         }
         self.swept.halted = self.run(vec![Plan::Unsplit], Injection::default())?;
         // A fault at the edge of a buffer or a batch moves with a range's start, so cuts would only mirror it.
-        let has_failed = failure.is_some() || (self.judge.input().is_aimed && !self.wrong.is_empty());
+        let has_failed = failure.is_some() || (self.judge.input().is_aimed() && !self.wrong.is_empty());
         Ok(has_failed.then_some(if error.is_some() { InputOutcome::Unreadable } else { InputOutcome::Failed }))
     }
 
@@ -124,7 +124,7 @@ impl<'a> Sweeper<'a> {
         if !self.request.is_automatic() || self.judge.fair()?.cuts != Cuts::Anywhere {
             return Ok(());
         }
-        let (plans, kind, note) = match self.judge.input().is_aimed {
+        let (plans, kind, note) = match self.judge.input().is_aimed() {
             true => (sparse::long_ranges(self.judge)?, SweepKind::LongRanges, sparse::NO_LONG_RANGES),
             false => (sparse::far_offsets(self.judge)?, SweepKind::FarOffsets, sparse::NO_FAR_OFFSETS),
         };

@@ -95,7 +95,10 @@ fn the_java_text_source_of_beam_passes_once_it_declares_what_it_lacks() {
 #[test]
 #[ignore = "needs a JDK and Maven, to fetch Beam and Flink"]
 fn a_false_delimiter_at_the_edge_of_a_real_buffer_is_found() {
-    let readers = [("BeamText", "beam:beam-sdks-java-core:2.58.1", 8 << 10), ("FlinkDelimited", "flink:flink-core:1.9.0", 1 << 20)];
+    let readers = [
+        ("BeamText", "beam:beam-sdks-java-core:2.58.1", 8 << 10),
+        ("FlinkDelimited", "flink:flink-core:1.9.0", 1 << 20),
+    ];
     for (class, artifact, buffer) in readers {
         let folder = with_adapter(&format!("{class}.java"), &format!("org.apache.{artifact}"));
         let cases = "--corpus delimited/false-delimiters --corpus delimited/round-buffers";

@@ -39,8 +39,12 @@ impl<'a> Reader<'a> {
         match self.name {
             "sound" => read(start, end),
             "amplifies" => lines(path, start, end).for_each(|(_, line)| (0..n).for_each(|_| emit(&line))),
-            "prefixes-offsets" => lines(path, start, end).for_each(|(at, line)| emit(&[&at.to_be_bytes(), &line[..]].concat())),
-            "keeps-odd-offsets" => lines(path, start, end).filter(|(at, _)| at % 2 == 1).for_each(|(_, line)| emit(&line)),
+            "prefixes-offsets" => {
+                lines(path, start, end).for_each(|(at, line)| emit(&[&at.to_be_bytes(), &line[..]].concat()))
+            }
+            "keeps-odd-offsets" => {
+                lines(path, start, end).filter(|(at, _)| at % 2 == 1).for_each(|(_, line)| emit(&line))
+            }
 
             "duplicates" => read(start, end + 1),
             "duplicates-over" => read(start, end + u64::from(*length > n)),
@@ -62,15 +66,22 @@ impl<'a> Reader<'a> {
             }
             "shares-its-header" => share_header(path, piece, emit),
 
-            "tears-characters" => lines(path, start, end).for_each(|(at, line)| emit(&decode_by_buffer(at - start, &line, n))),
+            "tears-characters" => {
+                lines(path, start, end).for_each(|(at, line)| emit(&decode_by_buffer(at - start, &line, n)))
+            }
             "splits-crlf" => lines(path, start, end).for_each(|(at, line)| {
                 emit(&line);
                 if parts_crlf((at - start, line), n) {
                     emit(b"");
                 }
             }),
-            "reads-one-buffer-on" => lines(path, start, end).for_each(|(at, line)| emit(&line[..line.len().min((end + n - at) as usize)])),
-            "skips-after-batch" => (0..).zip(lines(path, start, end)).filter(|(index, _)| *index != n).for_each(|(_, (_, line))| emit(&line)),
+            "reads-one-buffer-on" => {
+                lines(path, start, end).for_each(|(at, line)| emit(&line[..line.len().min((end + n - at) as usize)]))
+            }
+            "skips-after-batch" => (0..)
+                .zip(lines(path, start, end))
+                .filter(|(index, _)| *index != n)
+                .for_each(|(_, (_, line))| emit(&line)),
             "skips-at-offset" => lines(path, start, end).filter(|(at, _)| *at != n).for_each(|(_, line)| emit(&line)),
             "narrows-its-length" => read(start, start.saturating_add_signed(((end - start) as i32).into())),
 

@@ -24,13 +24,14 @@ pub const CORPUS: Corpus = Corpus {
         Generator::seeded("buffer-edges", "a delimiter slid across 1, 4, 8 and 64 KiB", |random| {
             across_buffer_edges(random, b"<|>").into_iter().map(|input| input.with_option(DELIMITER, "<|>")).collect()
         }),
+        Generator::crossed(|random| super::menus::DELIMITED.inputs(random)),
         production::small_buffers::<Tagged>(),
         production::round_batches::<Tagged>(),
         production::round_ranges::<Tagged>(),
         production::round_records::<Tagged>(),
         production::round_buffers::<Tagged>(),
         production::large_buffers::<Tagged>(),
-        Generator::fixed(
+        Generator::large(
             "false-delimiters",
             "a false start across a round offset, and then a buffer with none",
             |_| production::round_sizes().take_while(|size| *size <= 1 << 20).map(false_start_across).collect(),

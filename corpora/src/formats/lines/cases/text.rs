@@ -38,18 +38,19 @@ pub const CORPUS: Corpus = Corpus {
             vec![Text::of(unique(random, 200, 1900..=2100), b"\n").plain()]
         }),
         Generator::seeded("far-offsets", "records round offsets 2^31 and 2^32 of a sparse file", far_offsets),
+        Generator::crossed(|random| super::menus::TEXT.inputs(random)),
         production::small_buffers::<Plain>(),
         production::round_batches::<Plain>(),
         production::round_ranges::<Plain>(),
         production::round_records::<Plain>(),
         production::round_buffers::<Plain>(),
         production::large_buffers::<Plain>(),
-        Generator::fixed(
+        Generator::large(
             "small-buffers-cr",
             "a lone CR and CR CR LF at the edge of any buffer of up to 64 KiB",
             |_| production::any_buffer::<Plain>("a\rb\r\r\n", 64 << 10),
         ),
-        Generator::fixed("long-ranges", "ranges of over 2 and 4 GiB in a sparse file", long_ranges),
+        Generator::large("long-ranges", "ranges of over 2 and 4 GiB in a sparse file", long_ranges),
     ],
 };
 

@@ -33,6 +33,7 @@ pub const CORPUS: Corpus = Corpus {
             compressed(random, input)
         })
         .with_codecs(),
+        Generator::crossed(|random| super::menus::CSV.inputs(random)),
         production::small_buffers::<Csv>(),
         production::round_batches::<Csv>(),
         production::round_ranges::<Csv>(),

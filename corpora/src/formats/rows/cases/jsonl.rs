@@ -37,6 +37,7 @@ pub const CORPUS: Corpus = Corpus {
             compressed(random, input)
         })
         .with_codecs(),
+        Generator::crossed(|random| super::menus::JSONL.inputs(random)),
         production::small_buffers::<Jsonl>(),
         production::round_batches::<Jsonl>(),
         production::round_ranges::<Jsonl>(),
