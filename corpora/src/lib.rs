@@ -8,6 +8,7 @@ mod dialect;
 pub mod draft;
 mod features;
 pub mod formats;
+pub mod framing;
 mod input;
 pub mod options;
 pub mod padding;

@@ -1,5 +1,6 @@
 //! Which sweeps ran. A JSON report holds them in words: `every range, 15 of 23 landmarks, short reads`.
 
+use crate::text::grouped;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fmt;
@@ -52,7 +53,7 @@ pub struct Covered(pub BTreeSet<SweepKind>);
 impl fmt::Display for SweepKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::CountedLandmarks { tried, all } => write!(f, "{tried} of {all} landmarks"),
+            Self::CountedLandmarks { tried, all } => write!(f, "{} of {} landmarks", grouped(*tried), grouped(*all)),
             _ => f.write_str(WORDS.iter().find(|(kind, _)| kind == self).expect("every other kind has words").1),
         }
     }
@@ -75,6 +76,7 @@ impl TryFrom<String> for Covered {
 
     fn try_from(text: String) -> Result<Self, String> {
         let counted = |words: &str| {
+            let words = words.replace(',', "");
             let (tried, all) = words.strip_suffix(" landmarks")?.split_once(" of ")?;
             Some(SweepKind::CountedLandmarks { tried: tried.parse().ok()?, all: all.parse().ok()? })
         };

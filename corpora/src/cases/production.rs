@@ -11,12 +11,15 @@ const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
 /// Every power of two from here on is a multiple of it.
 const PAGE: usize = 4 * KIB;
+/// Of an ordinary record. It is a prime, so that no round size ends between two.
+const WIDTH: usize = 499;
 const BATCHES: [usize; 12] = [100, 256, 512, 1000, 1024, 2048, 4096, 8192, 10_000, 16_384, 32_768, 65_536];
 
 /// How a corpus writes its lines.
 pub(crate) trait LineStyle {
     /// What comes before a record's free text, and what follows it, with the terminator.
     const FRAME: (&str, &str);
+    const TERMINATOR: &str;
     /// A short record with each thing that a buffer's edge can tear: a character, a terminator, a quote.
     const DELICATE: &str;
     /// The offsets in that record at which an edge tears each of them.
@@ -54,6 +57,14 @@ pub(crate) const fn round_ranges<S: LineStyle>() -> Generator {
 
 pub(crate) const fn round_records<S: LineStyle>() -> Generator {
     Generator::large("round-records", "records of those lengths", |_| round_sizes().map(long_records::<S>).collect())
+}
+
+pub(crate) const fn round_files<S: LineStyle>() -> Generator {
+    Generator::large("round-files", "files that end at a buffer's edge, with a last terminator and without", |_| {
+        // Every power of two divides the largest.
+        let sizes = round_sizes().filter(|size| *size <= MIB).chain([8 * MIB]);
+        sizes.flat_map(|size| ["", S::TERMINATOR].map(|missing| file::<S>(size, missing))).collect()
+    })
 }
 
 /// The powers of two and of ten from a page to 8 MiB, ascending.
@@ -105,7 +116,7 @@ fn torn_at_each_page<S: LineStyle>(tear: usize) -> Input {
 }
 
 /// Cuts inside records leave a known number of them between two, whichever end of a record decides its owner.
-fn batch<S: LineStyle>(count: usize) -> Input {
+pub(crate) fn batch<S: LineStyle>(count: usize) -> Input {
     let width = shortest::<S>() + 1;
     let unit = String::from_iter(['a', 'b', 'c'].map(|letter| record::<S>(letter, width)));
     let mut text = unit.repeat(count / 3 + 3);
@@ -116,9 +127,17 @@ fn batch<S: LineStyle>(count: usize) -> Input {
     aimed::<S>(text, plans.into_iter().chain([Plan::Size((count * width) as u64)]))
 }
 
+/// Its last ranges have round lengths too, for a reader that seeks to its start or to the byte before.
+fn file<S: LineStyle>(length: usize, missing: &str) -> Input {
+    let count = length / WIDTH - 1;
+    let mut text = record::<S>('h', length + missing.len() - count * WIDTH) + &record::<S>('x', WIDTH).repeat(count);
+    text.truncate(length);
+    let tails = [length / 2, length / 10].into_iter().filter(|_| length <= MIB).flat_map(|tail| [tail, tail - 1]);
+    let plans = Vec::from_iter(tails.chain([3 * WIDTH]).map(|tail| cut_at(&text, &[length - tail])));
+    aimed::<S>(text, plans)
+}
+
 fn range<S: LineStyle>(length: usize) -> Input {
-    // A prime, so that no round size ends between two records.
-    const WIDTH: usize = 499;
     let text = record::<S>('x', WIDTH).repeat(length / WIDTH + 8);
     let plans = [cut_at(&text, &[length]), cut_at(&text, &[length + 1]), Plan::Size(length as u64)];
     aimed::<S>(text, plans)
@@ -133,6 +152,10 @@ fn long_records<S: LineStyle>(length: usize) -> Input {
     for length in &lengths[usize::from(length > MIB)..] {
         plans.push(text.len() + 2);
         text += &(record::<S>('x', *length) + &short);
+    }
+    if plans.len() > 1 || length == 8 * MIB {
+        // So that one long record is the file's last.
+        text.truncate(text.len() - short.len());
     }
     let plans = Vec::from_iter(plans.into_iter().map(|cut| cut_at(&text, &[cut])));
     aimed::<S>(text, plans)

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::execute::{Reading, Runner, is_portable};
 use crate::subject::{Sink, SizeUnit};
 use splitcheck_corpora::Format;
-use splitcheck_oracles::{Anomaly, Digest, Injection, Plan, Range, Rules};
+use splitcheck_oracles::{Anomaly, Digest, Injection, LandmarkKind, Plan, Range, Rules};
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
@@ -81,6 +81,9 @@ impl<'a> Expected<'a> {
     /// The plainer layout that the subject is held to, if it has no dialect and the input has one.
     pub fn other_layout(&self) -> Result<Option<&OtherLayout>, Error> {
         let find = || match OtherLayout::with_few_units(&self.runner, self.rules)? {
+            None if self.decoded.input.family() == LandmarkKind::Delimiter => {
+                OtherLayout::plainly_framed(&self.runner, self.unsplit()?, self.rules)
+            }
             None => OtherLayout::in_one_block(&self.runner, &self.decoded, self.unsplit()?, self.rules),
             found => Ok(found),
         };

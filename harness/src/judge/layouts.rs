@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::execute::{Reading, Runner};
 use crate::subject::{Keeper, Kept, Limits, Sink, Staged};
 use splitcheck_corpora::draft::{Draft, Level};
+use splitcheck_corpora::framing::Framing;
 use splitcheck_corpora::repeats::Run;
 use splitcheck_corpora::{Content, Input};
 use splitcheck_oracles::{Digest, Injection, LandmarkKind, Plan, Rules};
@@ -25,12 +26,9 @@ pub(crate) struct OtherLayout {
 
 enum Source {
     /// The records of a copy with few units, of which those at `unit` come `times` over in the input itself.
-    FewUnits {
-        records: Kept,
-        unit: Range<usize>,
-        times: usize,
-    },
-    OneBlock(Staged),
+    FewUnits { records: Kept, unit: Range<usize>, times: usize },
+    /// A copy, and what is plainer about it.
+    Copy(Staged, &'static str),
 }
 
 impl OtherLayout {
@@ -75,8 +73,10 @@ impl OtherLayout {
         let input = runner.input();
         let Some(copy) = relaid(input, decoded)?.map(Staged::new) else { return Ok(None) };
         let rules = Rules { positions: false, order: rules.order && !unsplit.opaque, ..rules };
+        // With no record in common, only the right count shows that the reader knows the format at all.
+        let is_telling = |count| if unsplit.digest.count == 0 { count == decoded.digest.count } else { count > 0 };
         let differs =
-            |(digest, _): &(Digest, Kept)| digest.count > 0 && unsplit.digest.against(digest, rules).is_some();
+            |(digest, _): &(Digest, Kept)| is_telling(digest.count) && unsplit.digest.against(digest, rules).is_some();
         if unsplit.failure.is_some() || !read_whole(&runner.on(&copy), None)?.is_some_and(|read| differs(&read)) {
             return Ok(None);
         }
@@ -88,7 +88,40 @@ impl OtherLayout {
         // change with the layout by right, and then each side has some that the other lacks.
         let (ours, theirs) = (identities(runner)?, identities(&runner.on(&copy))?);
         let unmatched = ours.difference(&theirs).count().min(theirs.difference(&ours).count());
-        (unmatched == 0).then(|| Self::of(Source::OneBlock(copy), runner)).transpose()
+        let words = "a copy of this file that has the same records in one block";
+        (unmatched == 0).then(|| Self::of(Source::Copy(copy, words), runner)).transpose()
+    }
+
+    /// For lines with a byte order mark, or with no last terminator: a copy without the one or with the other,
+    /// if that reads otherwise than `unsplit` did, and yet makes no difference to the reader on plain lines.
+    pub(super) fn plainly_framed(runner: &Runner, unsplit: &Reading, rules: Rules) -> Result<Option<Self>, Error> {
+        let (input, rules) =
+            (runner.input(), Rules { positions: false, order: rules.order && !unsplit.opaque, ..rules });
+        let read = |input: Option<Input>| match input.map(Staged::new) {
+            Some(copy) => Ok::<_, Error>(read_whole(&runner.on(&copy), None)?.map(|(digest, _)| digest)),
+            None => Ok(None),
+        };
+        let framings = [
+            (Framing::ByteOrderMark, "a copy of this file with no byte order mark"),
+            (Framing::NoLastTerminator, "a copy of this file whose last line has its terminator"),
+        ];
+        for (framing, words) in framings.into_iter().filter(|_| unsplit.failure.is_none()) {
+            let Some(copy) = framing.removed_from(input) else { continue };
+            let differs =
+                read(Some(copy.clone()))?.is_some_and(|digest| unsplit.digest.against(&digest, rules).is_some());
+            if !differs || Decoded::of(&copy, None)?.digest.against(&Decoded::of(input, None)?.digest, rules).is_some()
+            {
+                continue;
+            }
+            let control = framing.control_for(input);
+            if let (Some(plain), Some(framed)) = (read(framing.removed_from(&control))?, read(Some(control))?)
+                && plain.count > 0
+                && framed.against(&plain, rules).is_none()
+            {
+                return Self::of(Source::Copy(Staged::new(copy), words), runner).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     fn of(source: Source, runner: &Runner) -> Result<Self, Error> {
@@ -100,7 +133,7 @@ impl OtherLayout {
     /// The records to expect, of which `keeper` keeps some.
     pub(super) fn records(&self, runner: &Runner, keeper: Option<&Arc<Keeper>>) -> Result<(Digest, Kept), Error> {
         match &self.source {
-            Source::OneBlock(copy) => Ok(read_whole(&runner.on(copy), keeper)?.unwrap_or_default()),
+            Source::Copy(copy, _) => Ok(read_whole(&runner.on(copy), keeper)?.unwrap_or_default()),
             Source::FewUnits { records, unit, times } => {
                 let mut sink = Sink::new(Limits::NONE, keeper);
                 let repeated = std::iter::repeat_n(unit.clone(), *times).flatten();
@@ -117,7 +150,7 @@ impl OtherLayout {
     pub fn in_words(&self) -> &'static str {
         match self.source {
             Source::FewUnits { .. } => "a copy of this file that repeats its lines only a few times",
-            Source::OneBlock(_) => "a copy of this file that has the same records in one block",
+            Source::Copy(_, words) => words,
         }
     }
 }
@@ -125,7 +158,7 @@ impl OtherLayout {
 /// The input with each file's records in one block, if it has several and is not too large.
 fn relaid(input: &Input, decoded: &Decoded) -> Result<Option<Input>, Error> {
     let most = if input.is_compressed() { MAX_RECOMPRESSED_BYTES } else { MAX_RELAID_BYTES };
-    if matches!(input.family(), LandmarkKind::Delimiter | LandmarkKind::Record) || decoded.facts.decoded_bytes > most {
+    if input.family() == LandmarkKind::Record || decoded.facts.decoded_bytes > most {
         return Ok(None);
     }
     let draft = Draft::of(input, decoded.whole()).map_err(Error::at(input.files[0].name.as_ref()))?;

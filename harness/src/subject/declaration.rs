@@ -173,7 +173,11 @@ impl Declaration {
         // Few readers can skip a footer, and the others ignore the option, so it binds only those that name it.
         let skips_footers = self.handles.contains(&Feature::Footer)
             || self.options.iter().flatten().any(|key| key == options::CSV_SKIP_FOOTER);
-        Ok((skips_footers || !input.options.contains_key(options::CSV_SKIP_FOOTER))
+        // One that does not decompress parses the stored bytes, and need not fail on them.
+        let decompresses = self.dialect.is_some()
+            || self.handles.iter().any(|feature| matches!(feature, Feature::Gzip | Feature::Bzip2));
+        Ok((decompresses || !input.is_compressed())
+            && (skips_footers || !input.options.contains_key(options::CSV_SKIP_FOOTER))
             && if self.rows { input.has_agreed_fields(self.dialect)? } else { self.dialect.is_some() })
     }
 

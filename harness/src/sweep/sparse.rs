@@ -10,8 +10,8 @@ use splitcheck_oracles::{Anomaly, Plan, Range};
 
 pub(super) const NO_FAR_OFFSETS: &str = "Offsets past 2^31 were not checked: the reader does not seek straight to a range of a \
                                         sparse file, or its records depend on where they lie.";
-pub(super) const NO_LONG_RANGES: &str = "Ranges of over 2 GiB were not checked: the reader is slow to start again, or does not \
-                                        return a range's first records before it has read the rest.";
+pub(super) const NO_LONG_RANGES: &str = "Ranges of over 2 GiB were not checked: the reader is slow to start again, or is not \
+                                        seen to return a range's first records before it has read the rest.";
 
 /// The input's own ranges of gigabytes, or `None` if the subject would have to read them whole.
 pub(super) fn long_ranges(judge: &Judge) -> Result<Option<Vec<Plan>>, Error> {
@@ -34,7 +34,9 @@ pub(super) fn long_ranges(judge: &Judge) -> Result<Option<Vec<Plan>>, Error> {
         input.with_content(Content::Sparse { island: island.clone(), offsets: vec![offsets[0], range.end] }),
     );
     let seen = runner.on(&probe).read_range(range, &runner.sink(None))?;
-    let streams = seen.bytes_taken.map_or(judge.subject().is_injectable(), |taken| u64::from(taken) < MAX_SPARSE_BYTES);
+    // One that seems to take less than it returns has mapped the file, and what it touches is not counted.
+    let is_little = |taken: u32| (seen.bytes / 2..MAX_SPARSE_BYTES).contains(&taken.into());
+    let streams = seen.bytes_taken.map_or(judge.subject().is_injectable(), is_little);
     let is_alike = seen.failure.is_none() && seen.digest.against(&expected.digest, judge.expected.rules).is_none();
     Ok((streams && is_alike).then(|| input.plans.clone()))
 }

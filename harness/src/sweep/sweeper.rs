@@ -9,6 +9,7 @@ use crate::subject::Cuts;
 use crate::sweep::Request;
 use splitcheck_corpora::{Format, options};
 use splitcheck_oracles::{Anomaly, Injection, InputOutcome, Plan, SweepKind};
+use std::collections::BTreeSet;
 
 pub(super) struct Sweeper<'a> {
     pub judge: &'a Judge<'a>,
@@ -77,10 +78,19 @@ impl<'a> Sweeper<'a> {
             return Ok(outcome);
         }
         let automatic = automatic && !is_aimed;
+        let wrong_pairs = judgement.plans.iter().filter(|judged| is_aimed && judged.symptom().is_some());
+        let wrong_pairs = wrong_pairs.map(|judged| judged.plan.cuts()).filter(|cuts| cuts.len() == 2);
+        let blamed = BTreeSet::from_iter(wrong_pairs.flatten().copied());
         if automatic {
             self.swept.passed = self.plan_to_isolate(&judgement).map(|judged| PassedPlan::of(judge, judged));
         }
         self.swept.halted = self.account(judgement, Injection::default());
+        if !blamed.is_empty() && !self.swept.halted {
+            // Either cut may be enough alone, which an aimed input is too large to ask before there is need.
+            let fair = judge.fair()?;
+            let singles = blamed.iter().filter_map(|cut| fair.plan(judge.decoded(), &[*cut]));
+            self.swept.halted = self.run(singles.collect(), Injection::default())?;
+        }
         if automatic && !self.swept.halted && self.wrong.iter().all(|each| each.plan != Plan::Unsplit) {
             self.swept.halted = self.rerun()?;
         }

@@ -19,6 +19,7 @@ fn a_buffers_edge_is_met_at_any_size_to_a_mebibyte_and_at_round_ones_above() {
 fn long_records_and_long_ranges_are_read() {
     check(&ranges("reads-one-buffer-on@262144"), "").finds("altered");
     check(&ranges("overruns-long-ranges@4194304"), "").finds("duplicated");
+    check(&ranges("drops-a-tail-at-the-edge@65536"), "--corpus text/round-files").finds("lost");
     check(&ranges("narrows-its-length"), "").finds("lost");
 }
 
@@ -32,7 +33,7 @@ fn a_full_batch_is_followed_by_one_more_record() {
 #[test]
 fn some_ranges_of_a_large_file_are_long() {
     let folder = Folder::with("large.txt", lines(90_000, 100));
-    folder.check(&ranges("overruns-long-ranges@524288"), "--file large.txt").finds("duplicated");
+    folder.check(&ranges("overruns-long-ranges@524288"), "--file large.txt").exits(1);
 }
 
 /// Its fault is counted from the file's start, so every cut gives what its unsplit read gives.
@@ -59,6 +60,27 @@ fn a_large_witness_is_stored_in_a_few_lines_and_replays() {
     assert!(!kept.is_empty());
     for snapshot in kept {
         assert!(snapshot.metadata().unwrap().len() < 8192);
-        folder.run(&["replay", snapshot.to_str().unwrap(), "--subject", &subject], "").exits(1);
+        folder.run(&["replay", snapshot.to_str().unwrap(), &subject], "").exits(1);
     }
+}
+
+/// It would need gigabytes for a long range, and what it takes through a mapping cannot be counted.
+#[test]
+fn a_reader_that_loads_its_range_through_a_mapping_is_given_no_long_one() {
+    let library = concat!(env!("CARGO_MANIFEST_DIR"), "/../engines/python");
+    let adapter = format!(
+        "import mmap, sys; sys.path.insert(0, {library:?}); import splitcheck
+def read(path, start, end):
+    with open(path) as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        line_start = lambda at: at and (data.find(b'\\n', at - 1, at + 999) + 1 or at)
+        return data[line_start(start) : line_start(end)].splitlines()
+splitcheck.serve(read)"
+    );
+    let ran = Folder::with("mapped.py", adapter).check("adapter:python3 mapped.py", "--corpus text/long-ranges");
+    assert!(ran.findings().is_empty() && ran.says("Ranges of over 2 GiB were not checked"), "{}", ran.said);
+}
+
+#[test]
+fn a_last_line_with_no_terminator_is_held_to_one_that_has_it() {
+    check(&ranges("trims-its-last-line"), "--corpus text/crossed").finds("altered");
 }

@@ -1,6 +1,6 @@
 //! Which features each crossed input switches on.
 
-use super::{Combination, Item, Menu};
+use super::{Combination, Effect, Item, Menu, write};
 use crate::Random;
 use std::collections::BTreeSet;
 
@@ -40,9 +40,9 @@ pub(super) fn covering_sample(menu: &Menu) -> Vec<Combination> {
             let fits = |item: &Item| !item.is_rare && if item.is_terminator() { !has_terminator } else { has_room };
             let gain = |next: usize| {
                 let with_next = [&chosen[..], &[next]].concat();
-                kept_pairs(menu, &with_next)
-                    .filter(|pair| missing.contains(pair) && [pair.0, pair.1].contains(&next))
-                    .count()
+                let kept = Vec::from_iter(kept_pairs(menu, &with_next));
+                let is_new = |pair: &&(usize, usize)| missing.contains(pair) && [pair.0, pair.1].contains(&next);
+                if kept.contains(&(first, second)) { kept.iter().filter(is_new).count() } else { 0 }
             };
             let candidates = menu.indices(fits).into_iter().filter(|next| !chosen.contains(next));
             match candidates.rev().max_by_key(|next| gain(*next)).filter(|next| gain(*next) > 0) {
@@ -58,8 +58,17 @@ pub(super) fn covering_sample(menu: &Menu) -> Vec<Combination> {
 }
 
 /// The pairs that a reader meets in an input even if it lacks every rare feature outside the pair.
+/// A byte order mark meets only the first line, and the lack of a terminator only the last.
 fn kept_pairs<'a>(menu: &'a Menu, chosen: &'a [usize]) -> impl Iterator<Item = (usize, usize)> + 'a {
-    pairs(chosen).filter(|(a, b)| chosen.iter().all(|index| !menu.items[*index].is_rare || [a, b].contains(&index)))
+    let lines = write::layout(menu, chosen);
+    let meets = move |edge: usize, other: usize| match menu.items[edge].effect {
+        Effect::Bom if menu.items[other].is_line() => lines.first() == Some(&Some(other)),
+        Effect::Unterminated if menu.items[other].is_line() => lines.last() == Some(&Some(other)),
+        _ => true,
+    };
+    let is_met =
+        |(a, b): &(usize, usize)| chosen.iter().all(|index| !menu.items[*index].is_rare || [a, b].contains(&index));
+    pairs(chosen).filter(move |pair| is_met(pair) && meets(pair.0, pair.1) && meets(pair.1, pair.0))
 }
 
 /// Each has the lower index first.

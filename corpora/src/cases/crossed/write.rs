@@ -56,7 +56,8 @@ pub(super) fn input(menu: &Menu, combination: &[usize], random: &mut Random) -> 
             }
             _ => unreachable!("no other effect is a line"),
         };
-        let first_field = template.iter().position(|byte| *byte == b',').filter(|_| has(Effect::OneColumn));
+        let is_unquoted = |at: &usize| memchr::memchr_iter(b'"', &template[..*at]).count().is_multiple_of(2);
+        let first_field = memchr::memchr_iter(b',', template).find(is_unquoted).filter(|_| has(Effect::OneColumn));
         let text = encode(&fill(&template[first_field.map_or(0, |comma| comma + 1)..], number, terminator, random));
         if number > 0 && [lines[number - 1], *line].iter().all(|line| *line != Effect::Record(menu.plain)) {
             cuts.push(bytes.len() as u64);

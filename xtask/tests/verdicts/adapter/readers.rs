@@ -83,6 +83,12 @@ impl<'a> Reader<'a> {
                 .filter(|(index, _)| *index != n)
                 .for_each(|(_, (_, line))| emit(&line)),
             "skips-at-offset" => lines(path, start, end).filter(|(at, _)| *at != n).for_each(|(_, line)| emit(&line)),
+            "drops-a-tail-at-the-edge" => lines(path, start, end)
+                .filter(|(at, line)| at + line.len() as u64 != *length || !length.is_multiple_of(n))
+                .for_each(|(_, line)| emit(&line)),
+            "trims-its-last-line" => lines(path, start, end).for_each(|(at, line)| {
+                emit(if at + line.len() as u64 == *length { line.trim_ascii_end() } else { &line });
+            }),
             "narrows-its-length" => read(start, start.saturating_add_signed(((end - start) as i32).into())),
 
             "silent-over" if *length > n => {}

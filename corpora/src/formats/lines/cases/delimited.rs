@@ -28,6 +28,7 @@ pub const CORPUS: Corpus = Corpus {
         production::small_buffers::<Tagged>(),
         production::round_batches::<Tagged>(),
         production::round_ranges::<Tagged>(),
+        production::round_files::<Tagged>(),
         production::round_records::<Tagged>(),
         production::round_buffers::<Tagged>(),
         production::large_buffers::<Tagged>(),
@@ -43,6 +44,7 @@ struct Tagged;
 
 impl LineStyle for Tagged {
     const FRAME: (&str, &str) = ("", "<END>");
+    const TERMINATOR: &str = Self::FRAME.1;
     const DELICATE: &str = "é<E<END>";
     const TEARS: &[usize] = &[1, 4, 6];
 

@@ -42,6 +42,7 @@ pub const CORPUS: Corpus = Corpus {
         production::small_buffers::<Plain>(),
         production::round_batches::<Plain>(),
         production::round_ranges::<Plain>(),
+        production::round_files::<Plain>(),
         production::round_records::<Plain>(),
         production::round_buffers::<Plain>(),
         production::large_buffers::<Plain>(),
@@ -58,6 +59,7 @@ struct Plain;
 
 impl LineStyle for Plain {
     const FRAME: (&str, &str) = ("", "\n");
+    const TERMINATOR: &str = Self::FRAME.1;
     const DELICATE: &str = "x𝄞\r\n";
     const TEARS: &[usize] = &[3, 6, 7];
 

@@ -37,9 +37,11 @@ pub const CORPUS: Corpus = Corpus {
         production::small_buffers::<Csv>(),
         production::round_batches::<Csv>(),
         production::round_ranges::<Csv>(),
+        production::round_files::<Csv>(),
         production::round_records::<Csv>(),
         production::round_buffers::<Csv>(),
         production::large_buffers::<Csv>(),
+        super::large::OPTIONS_AT_EDGES,
     ],
 };
 

@@ -41,6 +41,7 @@ pub const CORPUS: Corpus = Corpus {
         production::small_buffers::<Jsonl>(),
         production::round_batches::<Jsonl>(),
         production::round_ranges::<Jsonl>(),
+        production::round_files::<Jsonl>(),
         production::round_records::<Jsonl>(),
         production::round_buffers::<Jsonl>(),
         production::large_buffers::<Jsonl>(),

@@ -1,14 +1,16 @@
 //! How the cases at production sizes write rows.
 
-use crate::cases::production::LineStyle;
-use crate::{Format, Input};
+use crate::cases::production::{LineStyle, any_buffer, batch, cut_at};
+use crate::options::{CSV_COMMENT, CSV_HEADER};
+use crate::{Format, Generator, Input};
 
 pub struct Csv;
 
 impl LineStyle for Csv {
     const FRAME: (&str, &str) = ("k,", "\r\n");
-    const DELICATE: &str = "k,\"é\"\",\"\r\n";
-    const TEARS: &[usize] = &[4, 6, 10];
+    const TERMINATOR: &str = "\r\n";
+    const DELICATE: &str = "\"é\"\",\", v\r\n";
+    const TEARS: &[usize] = &[2, 4, 8, 11];
 
     fn input(bytes: Vec<u8>) -> Input {
         Input::new(Format::Csv, "input.csv", bytes)
@@ -19,10 +21,25 @@ pub struct Jsonl;
 
 impl LineStyle for Jsonl {
     const FRAME: (&str, &str) = ("{\"v\":\"", "\"}\r\n");
-    const DELICATE: &str = "{\"v\":\"é\"}\r\n";
-    const TEARS: &[usize] = &[7, 11, 12];
+    const TERMINATOR: &str = "\r\n";
+    const DELICATE: &str = "{\"v\":\"é\\u00e9\"}\r\n";
+    const TEARS: &[usize] = &[7, 9, 17, 18];
 
     fn input(bytes: Vec<u8>) -> Input {
         Input::new(Format::Jsonl, "input.jsonl", bytes)
     }
 }
+
+/// What only an option brings: a comment at a buffer's edge, and a header before full buffers and batches.
+pub const OPTIONS_AT_EDGES: Generator =
+    Generator::large("options-at-edges", "comments and a header at those sizes", |_| {
+        let mut commented = any_buffer::<Csv>("#c,\r\nk,v\r\n", 64 << 10);
+        // Each offset lies inside a long comment in one of the two.
+        let unit = format!("#{}\r\nk,v\r\n", "c".repeat(491));
+        commented.extend([1, 250].map(|shift| {
+            let text = format!("k,{}\r\n{}", "h".repeat(shift), unit.repeat((1 << 20) / unit.len() + 16));
+            Csv::input(text.clone().into()).aimed_at([cut_at(&text, &[shift + 9])])
+        }));
+        let commented = commented.into_iter().map(|input| input.with_option(CSV_COMMENT, "#"));
+        commented.chain([batch::<Csv>(65_536).with_option(CSV_HEADER, true)]).collect()
+    });
