@@ -2,6 +2,7 @@
 //! to the last and knows nothing of ranges, which makes it the truth that split readers are held to.
 
 use crate::Feature;
+use crate::formats::row_group::RowGroup;
 use splitcheck_oracles::text::printable;
 use splitcheck_oracles::{Key, Landmark, Record};
 use std::io;
@@ -47,6 +48,8 @@ pub struct Facts {
     pub header: Vec<(&'static str, String)>,
     /// The entries that its writer put in the header.
     pub metadata: Metadata,
+    /// In the order in which they lie, if it is Parquet.
+    pub row_groups: Vec<RowGroup>,
     /// Its size after decompression.
     pub decoded_bytes: u64,
 }

@@ -81,6 +81,8 @@ pub enum Feature {
     CrCrLf,
     /// A byte order mark that starts a line, but not the file.
     LaterBom,
+    /// A name that ends in `.bgz`, for which stock readers have no codec.
+    BgzSuffix,
     /// An XML record that holds an element of its own name.
     NestedElements,
     /// An XML comment, CDATA section or the like that holds the records' start or end tag.
@@ -88,9 +90,9 @@ pub enum Feature {
 }
 
 /// The features that [`Input::outline`] settles.
-const IN_OUTLINE: [Feature; 7] = {
+const IN_OUTLINE: [Feature; 8] = {
     use Feature::*;
-    [SeveralFiles, HiddenFiles, Sparse, LooseEncoding, Gzip, Bzip2, SelfOverlappingDelimiter]
+    [SeveralFiles, HiddenFiles, Sparse, LooseEncoding, Gzip, Bzip2, BgzSuffix, SelfOverlappingDelimiter]
 };
 
 impl Feature {
@@ -102,6 +104,7 @@ impl Feature {
         use Feature::*;
         match self {
             InvalidUtf8 | Utf16 | RareCodec | CustomWritables | SelfOverlappingDelimiter | UnknownFormat => true,
+            BgzSuffix => true,
             // A reader may have a maximum line length.
             HugeRecords => true,
             // To a parser with no option for them, these are ragged rows.
@@ -144,6 +147,7 @@ impl Input {
         let features = present([
             (Feature::SeveralFiles, self.files.len() > 1),
             (Feature::HiddenFiles, self.files.iter().any(File::is_hidden)),
+            (Feature::BgzSuffix, self.files.iter().any(|file| file.name.to_ascii_lowercase().ends_with(".bgz"))),
             (Feature::Sparse, self.is_sparse()),
             (Feature::LooseEncoding, is_loose),
             (
@@ -151,7 +155,7 @@ impl Input {
                 delimiter.is_some_and(|text| options::overlaps_itself(text.as_bytes())),
             ),
         ]);
-        features.chain(self.files.iter().filter_map(|file| self.format.compression(&file.name).feature())).collect()
+        features.chain(self.files.iter().filter_map(|file| self.format.compression_of(file).feature())).collect()
     }
 
     /// Whether any sound reader may refuse it.
@@ -174,7 +178,7 @@ pub(crate) fn of_text(input: &Input, file: &File, is_delimited: bool) -> io::Res
     // The scan is given to the inner decoder, because decompression hides the landmarks of terminators.
     let lines =
         |data: &mut dyn io::BufRead, _: &mut dyn Visitor| lines::decode(data, &options, &Dialect::PLAIN, &mut scan);
-    input.format.compression(&file.name).decode(file, &mut Vec::new(), lines).map(|facts| scan.finish(facts))
+    input.format.compression_of(file).decode(file, &mut Vec::new(), lines).map(|facts| scan.finish(facts))
 }
 
 /// The features that are paired with `true`.

@@ -126,12 +126,12 @@ impl Input {
 
     /// The kind of landmark that readers of this input find their place by.
     pub fn family(&self) -> LandmarkKind {
-        self.format.compression(&self.files[0].name).landmark().unwrap_or(self.format.profile().landmark)
+        self.format.compression_of(&self.files[0]).landmark().unwrap_or(self.format.profile().landmark)
     }
 
     /// Whether a record of `file` can be found without reading from the file's start.
     pub fn splittable(&self, file: &File) -> bool {
-        (self.format.profile().is_splittable)(self.format.compression(&file.name), &self.options)
+        (self.format.profile().is_splittable)(self.format.compression_of(file), &self.options)
     }
 
     /// Whether some file is compressed as a whole.

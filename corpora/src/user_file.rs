@@ -47,7 +47,7 @@ pub fn user_input(path: &Path, options: &Options) -> io::Result<(&'static str, I
     if format.compression(&file.name) != Compression::None {
         codecs::require()?;
     }
-    let corpus = (format.profile().corpus)(Compression::of(&file.name), options);
+    let corpus = (format.profile().corpus)(format.compression_of(&file), options);
     Ok((corpus, Input { options: options.clone(), ..Input::of_files(format, vec![file]) }))
 }
 

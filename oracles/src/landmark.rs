@@ -25,11 +25,17 @@ pub enum LandmarkKind {
     Record,
     /// The start or end tag of an XML element that is a record.
     Tag,
+    /// The start or end of a Parquet row group.
+    RowGroup,
+    /// The middle byte of a row group.
+    Midpoint,
+    /// Parquet's metadata, which ends the file.
+    Footer,
 }
 
 impl fmt::Display for LandmarkKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        f.pad(&format!("{self:?}").replace("RowGroup", "row group").to_lowercase())
     }
 }
 

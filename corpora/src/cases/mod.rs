@@ -79,10 +79,11 @@ impl Generator {
 pub static CORPORA: LazyLock<Vec<&Corpus>> = LazyLock::new(|| {
     let mut corpora: Vec<_> =
         registered().filter(|corpus| corpus.generators.iter().any(Generator::is_available)).collect();
-    // Beam rows are SequenceFiles, but released reports list them after Avro.
+    // Beam rows are SequenceFiles, but released reports list them after Avro. BGZF is lines, but came later.
     let position = |name| corpora.iter().position(|corpus| corpus.name == name).expect("it needs no codec");
     let (beam_row, avro) = (position("beam-row"), position("avro"));
     corpora[beam_row..=avro].rotate_left(1);
+    corpora.sort_by_key(|corpus| corpus.name == "bgzf");
     corpora
 });
 

@@ -1,6 +1,21 @@
 //! A build without the cargo feature `codecs`. Reading compressed data is an error that names the
 //! feature. Writing it panics likewise, and the cases that would write any are left out.
 
+pub mod bgzf {
+    use crate::codecs::MISSING;
+    use std::io;
+
+    pub const MAX_MEMBER_BYTES: usize = 0;
+
+    pub fn encode(_: &[impl AsRef<[u8]>], _: bool) -> Vec<u8> {
+        panic!("{MISSING}")
+    }
+
+    pub fn read_member(_: impl io::BufRead) -> io::Result<Vec<u8>> {
+        Err(io::Error::other(MISSING))
+    }
+}
+
 pub mod gzip {
     use crate::codecs::{MISSING, bzip2::Streams};
     use std::io;

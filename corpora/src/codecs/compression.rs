@@ -2,7 +2,7 @@
 
 use super::blocks::{self, Container};
 use super::{bzip2, gzip, require};
-use crate::{Facts, Feature, File, Visitor};
+use crate::{Content, Facts, Feature, File, Visitor};
 use splitcheck_oracles::LandmarkKind;
 use std::io::{self, BufRead};
 
@@ -12,16 +12,29 @@ pub enum Compression {
     None,
     Gzip,
     Bzip2,
+    /// gzip whose members can be found from any offset. No name says so.
+    Bgzf,
 }
 
 impl Compression {
     #[inline]
     pub fn of(name: &str) -> Self {
         match name.rsplit_once('.') {
-            Some((_, suffix)) if suffix.eq_ignore_ascii_case("gz") => Self::Gzip,
+            Some((_, suffix)) if suffix.eq_ignore_ascii_case("gz") || suffix.eq_ignore_ascii_case("bgz") => Self::Gzip,
             Some((_, suffix)) if suffix.eq_ignore_ascii_case("bz2") => Self::Bzip2,
             _ => Self::None,
         }
+    }
+
+    /// What the file is, given that its name says this.
+    #[inline]
+    pub fn refined_by(self, file: &File) -> Self {
+        if self == Self::Gzip && Self::is_bgzf_at(&file.content, 0).unwrap_or(false) { Self::Bgzf } else { self }
+    }
+
+    /// Whether the header of a BGZF member starts at `offset`: that of gzip, with an extra field named `BC`.
+    pub fn is_bgzf_at(content: &Content, offset: u64) -> io::Result<bool> {
+        Ok(matches!(content.slice(offset, 16)?[..], [0x1f, 0x8b, 8, 4, _, _, _, _, _, _, _, _, b'B', b'C', 2, 0]))
     }
 
     /// Fails if a file that starts with `start` is compressed in another way than this, which its name says.
@@ -39,7 +52,7 @@ impl Compression {
     pub(crate) fn landmark(self) -> Option<LandmarkKind> {
         match self {
             Self::None => None,
-            Self::Gzip => Some(LandmarkKind::Member),
+            Self::Gzip | Self::Bgzf => Some(LandmarkKind::Member),
             Self::Bzip2 => Some(LandmarkKind::Marker),
         }
     }
@@ -47,7 +60,7 @@ impl Compression {
     pub(crate) fn feature(self) -> Option<Feature> {
         match self {
             Self::None => None,
-            Self::Gzip => Some(Feature::Gzip),
+            Self::Gzip | Self::Bgzf => Some(Feature::Gzip),
             Self::Bzip2 => Some(Feature::Bzip2),
         }
     }
@@ -56,7 +69,7 @@ impl Compression {
     pub(crate) fn blocks(self, file: &File) -> io::Result<Option<(Box<dyn Container + '_>, &'static str)>> {
         Ok(match self {
             Self::None => None,
-            Self::Gzip => Some((Box::new(gzip::members(file.content.open())?), "gzip member")),
+            Self::Gzip | Self::Bgzf => Some((Box::new(gzip::members(file.content.open())?), "gzip member")),
             Self::Bzip2 => {
                 Some((Box::new(require().map(|()| bzip2::Streams::new(file.content.open()))?), "bzip2 block"))
             }

@@ -3,6 +3,8 @@
 
 #[cfg(not(feature = "codecs"))]
 mod absent;
+#[cfg(feature = "codecs")]
+pub mod bgzf;
 pub(crate) mod blocks;
 pub mod bzip2;
 mod compression;
@@ -12,9 +14,9 @@ pub mod gzip;
 mod methods;
 
 #[cfg(not(feature = "codecs"))]
-pub use absent::gzip;
-#[cfg(not(feature = "codecs"))]
 use absent::methods;
+#[cfg(not(feature = "codecs"))]
+pub use absent::{bgzf, gzip};
 pub use compression::Compression;
 
 use std::io;

@@ -1,7 +1,7 @@
 //! One file of a draft, and what the formats share in changing it and writing it again.
 
 use crate::Compression;
-use crate::codecs::{bzip2, gzip};
+use crate::codecs::{bgzf, bzip2, gzip};
 use splitcheck_oracles::Record;
 
 /// The byte that replaces a user's data.
@@ -13,6 +13,8 @@ pub struct FileDraft {
     pub compression: Compression,
     /// What the format needs besides the blocks to write the file again, in an encoding of its choice.
     pub header: Vec<u8>,
+    /// How its blocks are laid out, where the format has a choice and this is not the plainest.
+    pub layout: Option<serde_json::Value>,
     pub blocks: Vec<Block>,
 }
 
@@ -46,6 +48,8 @@ impl FileDraft {
             Compression::None => bytes(&self.blocks).concat(),
             Compression::Gzip if self.blocks.is_empty() => gzip::encode(&[b""]),
             Compression::Gzip => gzip::encode(&bytes(&self.blocks)),
+            // Stored, so that a false header in the data stays one.
+            Compression::Bgzf => bgzf::encode(&bytes(&self.blocks), true),
             Compression::Bzip2 if self.blocks.is_empty() => bzip2::encode(9, &[b""]),
             Compression::Bzip2 => {
                 let streams = self.blocks.chunk_by(|_, next| !next.opens_stream);

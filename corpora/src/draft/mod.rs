@@ -135,7 +135,13 @@ impl Draft {
                 all.records.extend(block.records);
             }
             file.blocks.push(all);
+            file.layout = None;
         })
+    }
+
+    /// Whether [`Self::in_one_block`] would change nothing.
+    pub fn is_in_one_block(&self) -> bool {
+        self.files.iter().all(|file| file.blocks.len() <= 1 && file.layout.is_none())
     }
 
     /// With the bzip2 streams of each file joined into one.

@@ -11,12 +11,18 @@ const MAX_BYTES: u64 = 64 << 20;
 
 impl FileDraft {
     fn new(input: &Input, file: &File, blocks: Vec<Block>) -> Self {
-        Self { name: file.name.clone(), compression: input.format.compression(&file.name), header: Vec::new(), blocks }
+        Self {
+            name: file.name.clone(),
+            compression: input.format.compression_of(file),
+            header: Vec::new(),
+            layout: None,
+            blocks,
+        }
     }
 
     /// Takes a file apart into bytes, with a block for each of its compressed blocks.
     pub fn of_bytes(input: &Input, file: &File, keep: Range) -> io::Result<Option<Self>> {
-        let blocks = match input.format.compression(&file.name).blocks(file)? {
+        let blocks = match input.format.compression_of(file).blocks(file)? {
             Some((mut container, _)) => compressed_blocks(&mut *container, keep)?,
             None if keep.len().min(file.content.len()) > MAX_BYTES => None,
             None => Some(vec![Block { bytes: file.content.slice(keep.start, keep.len())?, ..Block::default() }]),

@@ -5,6 +5,9 @@ pub mod avro;
 pub mod beam_row;
 pub mod fixed;
 pub mod lines;
+#[cfg_attr(not(feature = "parquet"), path = "parquet/absent.rs")]
+pub mod parquet;
+pub mod row_group;
 pub mod rows;
 pub mod sequencefile;
 pub mod streaming;
@@ -105,6 +108,8 @@ registry! {
     WholeFile, "whole-file" => whole_file::WholeFile;
     /// The elements of one name in an XML document.
     Xml, "xml" => xml::Xml;
+    /// Rows in row groups, each stored column by column.
+    Parquet, "parquet" => parquet::Parquet;
     /// Only the subject knows how to read it.
     Unknown, "unknown" => unknown::Unknown;
 }
@@ -122,6 +127,11 @@ impl Format {
     /// How a file of this name is compressed as a whole. Some formats take no notice of the name.
     pub fn compression(self, name: &str) -> Compression {
         (self.profile().compression)(name)
+    }
+
+    /// The same for a file at hand, whose first bytes tell BGZF from other gzip.
+    pub fn compression_of(self, file: &File) -> Compression {
+        self.compression(&file.name).refined_by(file)
     }
 
     /// Streams the records and landmarks of one file.

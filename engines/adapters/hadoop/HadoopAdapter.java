@@ -83,6 +83,11 @@ public final class HadoopAdapter {
     }
     // Avro's formats would pass over a user's file whose name does not end in .avro.
     input.options.putIfAbsent("avro.mapred.ignore.inputs.without.extension", "false");
+    // With no codec for such a name, Hadoop takes the compressed bytes for lines.
+    boolean hasCodecs = input.options.containsKey("io.compression.codecs");
+    if (!hasCodecs && input.files.get(0).path.endsWith(".bgz")) {
+      throw new Faults.OfReader(new UnsupportedOperationException("no codec is set for .bgz"));
+    }
     String reader = input.reader;
     return new OpenJob(
         replies, input, defaults, stock.classOf(reader), stock.isAsStored(reader), null);

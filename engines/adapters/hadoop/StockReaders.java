@@ -35,7 +35,7 @@ final class StockReaders {
     add(
         "TextInputFormat",
         OLD,
-        reader -> reads(reader, "lines", "text", "delimited", "gzip", "bzip2"));
+        reader -> reads(reader, "lines", "text", "delimited", "gzip", "bzip2", "bgzf"));
     // Its splitter counts lines by the default terminators, whatever its reader is told.
     add(
         "NLineInputFormat",

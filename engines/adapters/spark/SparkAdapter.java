@@ -30,7 +30,8 @@ public final class SparkAdapter {
             .with("projection", "whole")
             .with("empty-files", false);
     // It passes over hidden files by design, and cannot be told to skip a preamble or a footer.
-    Declaration lines = new Declaration().withList("lacks", "preamble", "footer", "hidden-files");
+    Declaration lines =
+        new Declaration().withList("lacks", "preamble", "footer", "hidden-files", "bgz-suffix");
     // Partitions hold their files longest first.
     Declaration files =
         new Declaration()
@@ -46,10 +47,13 @@ public final class SparkAdapter {
                 "text",
                 lines
                     .withList("formats", "lines")
-                    .withList("corpora", "text", "delimited", "gzip", "bzip2")
+                    .withList("corpora", "text", "delimited", "gzip", "bzip2", "bgzf")
                     .with("dialect", dialect))
             .with("csv", lines.withList("formats", "csv").withList("corpora", "csv"))
             .with("json", lines.withList("formats", "jsonl").withList("corpora", "jsonl"))
+            .with(
+                "parquet",
+                new Declaration().withList("formats", "parquet").withList("corpora", "parquet"))
             .with("binaryFile", files)
             .with("binaryFile length", filter)
             .with("binaryFile modificationTime", filter)

@@ -47,7 +47,8 @@ final class SparkScan {
                 relation.partitionSchema(),
                 plan.requiredSchema(),
                 plan.pushedDownFilters(),
-                relation.options(),
+                // Parquet's reader must be told to give rows, and not batches of them.
+                relation.options().$plus(new scala.Tuple2<>("returning_batch", "false")),
                 withoutDefaults(stock));
   }
 

@@ -90,3 +90,8 @@ pub(super) fn ends_in_32_bits(file: &mut Source, range: Range, sink: &mut Sink) 
     }
     Ok(())
 }
+
+/// Takes the byte at its end for its own.
+pub(super) fn includes_its_end(file: &mut Source, range: Range, sink: &mut Sink) -> Result<(), ReadError> {
+    super::lines::read(file, Range::new(range.start, range.end + 1), None, sink).map(drop)
+}

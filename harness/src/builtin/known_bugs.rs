@@ -4,7 +4,7 @@
 use super::late_handover::LateHandover;
 use super::model::{ExtraRecord, Model};
 use super::model_feed::{BlockRules, FirstBlock};
-use super::{Reference, built_in, cut_bugs, row_bugs, sync_bugs, xml_bugs};
+use super::{Reference, built_in, cut_bugs, parquet, row_bugs, sync_bugs, xml_bugs};
 use crate::subject::{Reader, StockSplitter, Subject};
 use splitcheck_corpora::{Dialect, Feature};
 use splitcheck_oracles::Anomaly;
@@ -196,6 +196,30 @@ pub static KNOWN_BUGS: &[KnownBug] = &[
         mechanism: "a character decoded ahead counts as read, so a start tag on the range's last byte is missed",
         anomaly: Anomaly::Lost,
         subject: || built_in(xml_bugs::counts_the_held_character, &["xml"]),
+    },
+    KnownBug {
+        id: "SPARK-36696",
+        mechanism: "a row group's midpoint is reckoned from its file_offset, which may lie so late that no range holds it",
+        anomaly: Anomaly::Lost,
+        subject: || built_in(parquet::trusts_file_offset, &["parquet"]),
+    },
+    KnownBug {
+        id: "PARQUET-2078",
+        mechanism: "a split's row groups are looked up by their file_offset, which may be stale",
+        anomaly: Anomaly::Lost,
+        subject: || built_in(parquet::looks_up_by_file_offset, &["parquet"]),
+    },
+    KnownBug {
+        id: "ICEBERG-RUST-2614",
+        mechanism: "every range that overlaps a row group reads it",
+        anomaly: Anomaly::Duplicated,
+        subject: || built_in(parquet::reads_what_it_overlaps, &["parquet"]),
+    },
+    KnownBug {
+        id: "DISQ-34",
+        mechanism: "a range also reads the BGZF member that starts at its end",
+        anomaly: Anomaly::Duplicated,
+        subject: || built_in(cut_bugs::includes_its_end, &["bgzf"]),
     },
     KnownBug {
         id: "int-overflow",

@@ -3,6 +3,7 @@
 //! A record belongs to the range that holds its *anchor*: the last byte of the line terminator
 //! before it, or the first byte of the custom delimiter. The first record belongs to offset 0.
 
+use super::members::Members;
 use super::streams::{Blocks, Plain, Stream, Whole};
 use crate::error::ReadError;
 use crate::subject::{Sink, Source};
@@ -25,7 +26,7 @@ pub(super) fn read(
     let max_length = options::max_line_length(file.options())?;
     let overlapping = delimiter.filter(|delimiter| options::overlaps_itself(delimiter));
     let mut lines = Lines { delimiter, max_length, range, request: None, handed_over: None, count: 0, sink };
-    match Compression::of(file.name()) {
+    match Compression::of(file.name()).refined_by(file.file()) {
         Compression::None => {
             let from =
                 overlapping.map_or(Ok(range.start), |delimiter| before_overlaps(file, range.start, delimiter))?;
@@ -35,6 +36,9 @@ pub(super) fn read(
         // Which of two overlapping delimiters counts depends on earlier bytes, so those are read from the start.
         Compression::Bzip2 => {
             lines.read(Blocks::new(file, if overlapping.is_some() { 0 } else { range.start }, range), 0)?
+        }
+        Compression::Bgzf => {
+            lines.read(Members::new(file, if overlapping.is_some() { 0 } else { range.start }, range)?, 0)?
         }
         Compression::Gzip if range.start > 0 => return Err("a gzip file can only be read from its start".into()),
         Compression::Gzip => lines.read(Whole(gzip::reader(file)?, Vec::new()), 0)?,

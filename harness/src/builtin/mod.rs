@@ -8,8 +8,10 @@ mod grouping;
 mod known_bugs;
 mod late_handover;
 mod lines;
+mod members;
 mod model;
 mod model_feed;
+mod parquet;
 mod row_bugs;
 mod rows;
 mod sequencefile;
@@ -43,6 +45,7 @@ impl Reader for Reference {
             Format::Fixed if input.splittable(file.file()) => Ok(fixed::read(file, range, sink)?),
             Format::Csv | Format::Jsonl if input.splittable(file.file()) => Ok(rows::read(file, range, sink)?),
             Format::Xml if input.splittable(file.file()) => xml::read(file, range, sink),
+            Format::Parquet => parquet::read(file, range, sink),
             Format::Unknown => Err("the file's format is unknown".into()),
             Format::Fixed | Format::Csv | Format::Jsonl | Format::TypedBytes | Format::WholeFile | Format::Xml => {
                 Ok(unsplittable::read(file, range, sink)?)

@@ -77,7 +77,7 @@ impl<'a, 'file> Feed<'a, 'file> {
         match Compression::of(feed.file.name()) {
             Compression::None => (feed.offset, feed.limit) = (feed.file.seek(SeekFrom::Start(range.start))?, range.end),
             Compression::Bzip2 => {}
-            Compression::Gzip => {
+            Compression::Gzip | Compression::Bgzf => {
                 feed.file.seek(SeekFrom::Start(range.start))?;
                 let mut all = Vec::new();
                 gzip::reader(&mut *feed.file)?.read_to_end(&mut all)?;
@@ -101,7 +101,7 @@ impl<'a, 'file> Feed<'a, 'file> {
             match Compression::of(self.file.name()) {
                 Compression::None => self.read_plain()?,
                 Compression::Bzip2 => self.read_block()?,
-                Compression::Gzip => {}
+                Compression::Gzip | Compression::Bgzf => {}
             }
         }
         let buffer = self.ready.pop_front().unwrap_or_default();

@@ -11,7 +11,7 @@ use crate::sweep::{
 };
 use splitcheck_corpora::formats::lines::BOM;
 use splitcheck_corpora::{Format, Input, options};
-use splitcheck_oracles::{Anomaly, Counts, DifferenceKind, Injection, InputOutcome, Plan, Rules};
+use splitcheck_oracles::{Anomaly, Counts, DifferenceKind, Injection, InputOutcome, Plan, Range, Rules};
 use std::collections::BTreeMap;
 
 /// Sound splitters differ on whether a file this small is worth cutting.
@@ -51,7 +51,7 @@ pub(super) fn compare_input(
     }
     let counts = Counts { inputs: 1, empty_inputs: judges[0].decoded().is_empty().into(), ..Counts::default() };
     let compared = Compared { counts, ..Compared::default() };
-    let mut comparer = Comparer { judges: &judges, loaded, compared };
+    let mut comparer = Comparer { judges: &judges, loaded, compared, by_which_offsets: None };
     let outcome = if comparer.either_refuses()? { InputOutcome::Refused } else { comparer.run_plans(request)? };
     comparer.compared.outcome = Some(if comparer.compared.seen.is_empty() { outcome } else { InputOutcome::Failed });
     comparer.compared.counts.reads = judges.iter().map(|judge| judge.runner.reads()).sum();
@@ -62,6 +62,8 @@ struct Comparer<'a> {
     judges: &'a [Judge<'a>; 2],
     loaded: &'a Loaded,
     compared: Compared,
+    /// For Parquet, a clause that says how each side claims a row group.
+    by_which_offsets: Option<String>,
 }
 
 impl Comparer<'_> {
@@ -109,6 +111,12 @@ impl Comparer<'_> {
             let summary = format!("only {} cuts some {corpus} input", self.name(1 - whole));
             self.sight(DifferenceKind::Ownership, summary, &Plan::Size(input.bytes().div_ceil(2)));
         }
+        if fair.cuts == Cuts::Anywhere
+            && let Some((ours, theirs)) = claims_row_groups_by(first)?.zip(claims_row_groups_by(second)?)
+        {
+            self.by_which_offsets =
+                Some(format!(": {} goes by a row group's {ours}, and {} by its {theirs}", self.name(0), self.name(1)));
+        }
         let slower = if second.subject().pace() > first.subject().pace() { second } else { first };
         let (origin, coverage) = (self.loaded.origin, &mut self.compared.coverage);
         let plans = given_plans(slower, request, coverage).unwrap_or_else(|| {
@@ -153,7 +161,8 @@ impl Comparer<'_> {
         };
         match judged.map(JudgedPlan::symptom) {
             [None, None] => (same_content && a.layout == b.layout && a.ownership != b.ownership).then(|| {
-                let summary = format!("both read each record once, but from different ranges at a cut near a {family}");
+                let place = self.by_which_offsets.clone().unwrap_or(format!(" at a cut near a {family}"));
+                let summary = format!("both read each record once, but from different ranges{place}");
                 (DifferenceKind::Ownership, summary)
             }),
             [Some(_), Some(_)] => (same_content && !same_values(a, b))
@@ -162,6 +171,19 @@ impl Comparer<'_> {
             [None, Some(symptom)] => only(1, symptom),
         }
     }
+}
+
+/// The byte of the first row group that a range must hold for the subject to read it, if that is one of the usual two.
+fn claims_row_groups_by(judge: &Judge) -> Result<Option<&'static str>, Error> {
+    let Some(group) = judge.decoded().facts.row_groups.iter().find(|group| group.rows > 0) else { return Ok(None) };
+    let has_rows =
+        |end| Ok::<_, Error>(judge.runner.read_range(Range::new(0, end), &judge.runner.sink(None))?.records() > 0);
+    for (offset, name) in [(group.bytes.start, "first page"), (group.midpoint(), "midpoint")] {
+        if !has_rows(offset)? && has_rows(offset + 1)? {
+            return Ok(Some(name));
+        }
+    }
+    Ok(None)
 }
 
 fn symptom_in_words(symptom: Anomaly) -> &'static str {

@@ -31,7 +31,8 @@ impl<'a> Decoded<'a> {
 
     /// With the records that a reader of this declaration should find.
     pub fn for_reader(input: &'a Input, declaration: &Declaration) -> Result<Self, Error> {
-        Self::new(input, declaration.dialect, declaration.rows && matches!(input.format, Format::Csv | Format::Jsonl))
+        let is_parsed = declaration.rows && matches!(input.format, Format::Csv | Format::Jsonl);
+        Self::new(input, declaration.dialect, is_parsed || input.format == Format::Parquet)
     }
 
     fn new(input: &'a Input, dialect: Option<Dialect>, has_fields: bool) -> Result<Self, Error> {

@@ -9,10 +9,10 @@ use crate::budgets::{MAX_RECOMPRESSED_BYTES, MAX_RELAID_BYTES, MIN_REPEATS, REPE
 use crate::error::Error;
 use crate::execute::{Reading, Runner};
 use crate::subject::{Keeper, Kept, Limits, Sink, Staged};
-use splitcheck_corpora::draft::{Draft, Level};
+use splitcheck_corpora::draft::Draft;
 use splitcheck_corpora::framing::Framing;
 use splitcheck_corpora::repeats::Run;
-use splitcheck_corpora::{Content, Input};
+use splitcheck_corpora::{Content, Format, Input};
 use splitcheck_oracles::{Digest, Injection, LandmarkKind, Plan, Rules};
 use std::collections::HashSet;
 use std::ops::Range;
@@ -71,13 +71,22 @@ impl OtherLayout {
         rules: Rules,
     ) -> Result<Option<Self>, Error> {
         let input = runner.input();
-        let Some(copy) = relaid(input, decoded)?.map(Staged::new) else { return Ok(None) };
+        let Some(draft) = taken_apart(input, decoded)? else { return Ok(None) };
+        let copy = Staged::new(draft.in_one_block().encode());
         let rules = Rules { positions: false, order: rules.order && !unsplit.opaque, ..rules };
         // With no record in common, only the right count shows that the reader knows the format at all.
         let is_telling = |count| if unsplit.digest.count == 0 { count == decoded.digest.count } else { count > 0 };
         let differs =
             |(digest, _): &(Digest, Kept)| is_telling(digest.count) && unsplit.digest.against(digest, rules).is_some();
         if unsplit.failure.is_some() || !read_whole(&runner.on(&copy), None)?.is_some_and(|read| differs(&read)) {
+            return Ok(None);
+        }
+        // A draft has no statistics. If that alone mends the read, the reader skips row groups by them, as it may.
+        let as_laid_out = || read_whole(&runner.on(&Staged::new(draft.encode())), None);
+        if input.format == Format::Parquet
+            && let Some(((drafted, _), (plain, _))) = as_laid_out()?.zip(read_whole(&runner.on(&copy), None)?)
+            && drafted.against(&plain, rules).is_none()
+        {
             return Ok(None);
         }
         let identities = |runner: &Runner| {
@@ -155,14 +164,14 @@ impl OtherLayout {
     }
 }
 
-/// The input with each file's records in one block, if it has several and is not too large.
-fn relaid(input: &Input, decoded: &Decoded) -> Result<Option<Input>, Error> {
+/// The input as a draft, if it has a plainer layout and is not too large.
+fn taken_apart(input: &Input, decoded: &Decoded) -> Result<Option<Draft>, Error> {
     let most = if input.is_compressed() { MAX_RECOMPRESSED_BYTES } else { MAX_RELAID_BYTES };
     if input.family() == LandmarkKind::Record || decoded.facts.decoded_bytes > most {
         return Ok(None);
     }
     let draft = Draft::of(input, decoded.whole()).map_err(Error::at(input.files[0].name.as_ref()))?;
-    Ok(draft.filter(|draft| draft.count(Level::Blocks) > input.files.len()).map(|draft| draft.in_one_block().encode()))
+    Ok(draft.filter(|draft| !draft.is_in_one_block()))
 }
 
 /// What the unsplit read returns, or `None` if it fails.

@@ -4,6 +4,7 @@ use super::block_cache::BlockCache;
 use crate::error::Error;
 use crate::leftovers::{self, Listed};
 use crate::subject::Source;
+use splitcheck_corpora::formats::parquet::ParquetFile;
 use splitcheck_corpora::{Content, Feature, File, Input};
 use splitcheck_oracles::{Injection, Options};
 use std::io;
@@ -21,9 +22,19 @@ pub struct Staged {
     /// The most bytes that an in-process reader has asked for in its first read of a file.
     pub(crate) first_request: AtomicU64,
     needs_context: OnceLock<bool>,
+    parquet: OnceLock<Arc<ParquetFile>>,
 }
 
 impl Staged {
+    /// One of its files as Parquet. Reading the footer is most of the cost of a range, so that of a lone file is kept.
+    pub(crate) fn parquet(&self, file: &File) -> io::Result<Arc<ParquetFile>> {
+        let opened = self.parquet.get().cloned().map_or_else(|| ParquetFile::open(&file.content).map(Arc::new), Ok)?;
+        if self.input().files.len() == 1 {
+            self.parquet.get_or_init(|| Arc::clone(&opened));
+        }
+        Ok(opened)
+    }
+
     /// Writes nothing yet.
     pub fn new(input: Input) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
@@ -34,6 +45,7 @@ impl Staged {
             blocks: BlockCache::default(),
             first_request: AtomicU64::new(0),
             needs_context: OnceLock::new(),
+            parquet: OnceLock::new(),
         }
     }
 

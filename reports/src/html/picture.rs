@@ -113,6 +113,9 @@ fn meaning(kind: LandmarkKind) -> &'static str {
         LandmarkKind::Trailer => "ends a stream",
         LandmarkKind::Member => "starts a gzip member",
         LandmarkKind::Record => "starts here, unannounced",
+        LandmarkKind::RowGroup => "starts or ends here, and exactly one range must claim it",
+        LandmarkKind::Midpoint => "is the middle of a row group, by which many readers claim it",
+        LandmarkKind::Footer => "says where the row groups lie",
         LandmarkKind::Tag => "starts or ends an element that is a record",
     }
 }

@@ -14,7 +14,7 @@ pub fn shows_bytes(view: Scale) -> bool {
 
 pub fn class(kind: LandmarkKind) -> &'static str {
     match kind {
-        LandmarkKind::Header | LandmarkKind::Trailer | LandmarkKind::Prefix => "frame",
+        LandmarkKind::Header | LandmarkKind::Trailer | LandmarkKind::Footer | LandmarkKind::Prefix => "frame",
         _ => "landmark",
     }
 }

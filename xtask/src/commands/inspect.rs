@@ -4,7 +4,8 @@ use crate::output::{print, style};
 use crate::values;
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use splitcheck::corpora::{Format, Visitor, options, user_input};
+use splitcheck::corpora::formats::row_group::RowGroup;
+use splitcheck::corpora::{Format, Visitor, options, row, user_input};
 use splitcheck::driver::ownership;
 use splitcheck::oracles::text::{counted, escape, grouped};
 use splitcheck::oracles::{Landmark, Outcome};
@@ -41,7 +42,11 @@ impl Inspect {
         if input.format == Format::Unknown {
             bail!("its format is unknown; if it is one of the corpora's, name that with -D {}=NAME", options::FORMAT);
         }
-        let mut seen = Seen { records: Listed::new(self.limit), landmarks: Listed::new(self.limit) };
+        let mut seen = Seen {
+            records: Listed::new(self.limit),
+            landmarks: Listed::new(self.limit),
+            has_rows: input.format == Format::Parquet,
+        };
         let dialect = Dialect { projection: Projection::Fields, ..Dialect::HADOOP };
         let facts = input.decode(&dialect, &mut seen).map_err(|error| error.cause)?;
         let mut summary =
@@ -55,10 +60,23 @@ impl Inspect {
         let mut text: String = summary.iter().map(|(name, value)| format!("{name:<12}{value}\n")).collect();
         text += &seen.records.table(&["record", "at", "key", "value"]);
         text += &seen.landmarks.table(&["landmark", "bytes", "first bit"]);
-        if let Some(size) = self.split_size {
-            text += &self.splits(&ownership(input, facts.decoded_bytes, size)?);
-        }
+        let owned = self.split_size.map(|size| ownership(input, facts.decoded_bytes, size)).transpose()?;
+        text += &self.row_groups(&facts.row_groups, owned.as_deref());
+        text.extend(owned.map(|owned| self.splits(&owned)));
         Ok(text)
+    }
+
+    fn row_groups(&self, groups: &[RowGroup], splits: Option<&[(Range, u64)]>) -> String {
+        let mut listed = Listed::new(self.limit);
+        for group in groups {
+            let stored = group.file_offset.map_or("none".into(), |offset| offset.to_string());
+            let owner = |offset| Some(splits?.iter().find(|(range, _)| range.contains(offset))?.0.to_string());
+            let facts = [group.bytes.to_string(), grouped(group.rows), group.midpoint().to_string(), stored];
+            let owners = [group.midpoint(), group.bytes.start].into_iter().filter_map(owner);
+            listed.add(|number| [number.to_string()].into_iter().chain(facts).chain(owners).collect());
+        }
+        let headings = ["row group", "bytes", "rows", "midpoint", "file_offset", "owner by midpoint", "by first page"];
+        listed.table(&headings[..if splits.is_some() { 7 } else { 5 }])
     }
 
     fn splits(&self, owned: &[(Range, u64)]) -> String {
@@ -112,6 +130,7 @@ impl Listed {
 struct Seen {
     records: Listed,
     landmarks: Listed,
+    has_rows: bool,
 }
 
 impl Visitor for Seen {
@@ -122,7 +141,16 @@ impl Visitor for Seen {
                 Key::Position(position) => position.to_string(),
                 Key::Bytes(key) => shown(key),
             };
-            vec![number.to_string(), at.to_string(), key, shown(value)]
+            vec![
+                number.to_string(),
+                at.to_string(),
+                key,
+                if self.has_rows {
+                    row::show(&value[..value.len().min(SHOWN_BYTES)], value.len() <= SHOWN_BYTES)
+                } else {
+                    shown(value)
+                },
+            ]
         });
     }
 

@@ -160,6 +160,7 @@ pub(super) fn decode(mut wire: Wire<impl BufRead>, visitor: &mut dyn Visitor) ->
         count += 1;
     }
     Ok(Facts {
+        row_groups: Vec::new(),
         layout: format!("{}, codec {}", counted(count, "Avro block"), blocks.codec.map_or("null", |codec| codec.name)),
         features: Vec::from_iter(blocks.codec.is_some_and(Codec::is_rare).then_some(Feature::RareCodec)),
         header: vec![("marker", hex::encode(header.marker))],

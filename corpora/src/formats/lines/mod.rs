@@ -1,6 +1,7 @@
 //! Text: records that end at line terminators, or at a custom delimiter.
 
 mod cases {
+    pub mod bgzf;
     pub mod bzip2;
     pub mod delimited;
     pub mod gzip;
@@ -14,7 +15,7 @@ mod shrink;
 pub use decode::{BOM, decode};
 
 use super::prelude::*;
-use cases::{bzip2, delimited, gzip, text};
+use cases::{bgzf, bzip2, delimited, gzip, text};
 
 #[cfg(test)]
 pub(crate) const MENUS: [&crate::cases::crossed::Menu; 2] = [&cases::menus::TEXT, &cases::menus::DELIMITED];
@@ -24,9 +25,10 @@ pub(super) struct Lines;
 impl FileFormat for Lines {
     fn profile(&self) -> &'static Profile {
         &Profile {
-            corpora: &[text::CORPUS, delimited::CORPUS, gzip::CORPUS, bzip2::CORPUS],
+            corpora: &[text::CORPUS, delimited::CORPUS, gzip::CORPUS, bzip2::CORPUS, bgzf::CORPUS],
             corpus: |compression, options| match compression {
                 Compression::Gzip => "gzip",
+                Compression::Bgzf => "bgzf",
                 Compression::Bzip2 => "bzip2",
                 Compression::None if options.contains_key(options::DELIMITER) => "delimited",
                 Compression::None => "text",

@@ -1,6 +1,7 @@
 //! A file of rows as a parser sees it: the features of its fields, and whether all sound parsers agree on them.
 
 use super::{Syntax, fields};
+use crate::formats::parquet::ParquetFile;
 use crate::formats::prelude::*;
 use crate::{DecodeError, Format, row};
 
@@ -60,10 +61,15 @@ impl Visitor for Survey {
 }
 
 impl Input {
-    /// Whether it is CSV or JSON Lines in which every sound parser finds the same fields. Only a
+    /// Whether it is CSV, JSON Lines or Parquet in which every sound parser finds the same fields. Only a
     /// dialect says what becomes of a byte order mark.
     pub fn has_agreed_fields(&self, dialect: Option<Dialect>) -> Result<bool, DecodeError> {
-        if !matches!(self.format, Format::Csv | Format::Jsonl) {
+        if self.format == Format::Parquet {
+            return Ok(self
+                .files
+                .iter()
+                .all(|file| ParquetFile::open(&file.content).is_ok_and(|file| file.has_plain_fields())));
+        } else if !matches!(self.format, Format::Csv | Format::Jsonl) {
             return Ok(false);
         }
         let (features, strips_bom) = (self.features()?, dialect.is_some_and(|dialect| dialect.strips_bom));
@@ -79,6 +85,9 @@ impl Input {
     /// As [`Input::decode`], with each row of CSV or JSON Lines as its fields, in the encoding of [`row`].
     /// A record that has no fields to find is one field.
     pub fn decode_fields(&self, dialect: &Dialect, visitor: &mut dyn Visitor) -> Result<Facts, DecodeError> {
+        if self.format == Format::Parquet {
+            return self.decode(dialect, visitor);
+        }
         self.decode(dialect, &mut Parsing { format: self.format, visitor, encoded: Vec::new() })
     }
 }

@@ -82,7 +82,7 @@ fn read_block(wire: &mut Wire<impl BufRead>, codec: Codec, emit: &mut Emit) -> i
 pub(super) fn decode(mut wire: Wire<impl BufRead>, fields: bool, visitor: &mut dyn Visitor) -> io::Result<Facts> {
     if wire.at_end()? {
         // A writer that died leaves such a file.
-        return Ok(Facts { layout: "no header".into(), ..Facts::default() });
+        return Ok(Facts { row_groups: Vec::new(), layout: "no header".into(), ..Facts::default() });
     }
     let header = Header::read(&mut wire)?;
     let schema = if fields { beam_row::Schema::of(&header)? } else { None };
@@ -109,6 +109,7 @@ pub(super) fn decode(mut wire: Wire<impl BufRead>, fields: bool, visitor: &mut d
     let stock_classes = [&header.key_class, &header.value_class].iter().all(|name| name.starts_with(writable::PACKAGE));
     let rare_codec = header.mode.codec().is_some_and(Codec::is_rare).then_some(Feature::RareCodec);
     Ok(Facts {
+        row_groups: Vec::new(),
         layout: format!("{}, {}", header.mode, counted(syncs, "sync")),
         features: rare_codec.into_iter().chain((!stock_classes).then_some(Feature::CustomWritables)).collect(),
         header: vec![

@@ -126,7 +126,7 @@ fn write(file: &FileDraft) -> Vec<u8> {
     let document = fragments.iter().map(|fragment| fragment.bytes).collect::<Vec<_>>().concat();
     match file.compression {
         Compression::None => document,
-        Compression::Gzip => gzip::encode(&[document]),
+        Compression::Gzip | Compression::Bgzf => gzip::encode(&[document]),
         Compression::Bzip2 => bzip2::encode(9, &[document]),
     }
 }
