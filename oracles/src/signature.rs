@@ -137,6 +137,7 @@ pub fn leaders<'a>(classes: &[&'a FailureClass]) -> Vec<&'a FailureClass> {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Site { place, landmark } = self.site;
+        let [landmark, family] = [landmark, self.family].map(|kind| crate::text::slug(&kind.to_string()));
         write!(f, "{}", self.anomaly)?;
         match place {
             _ if self.cuts == 0 => write!(f, "-unsplit-with-{landmark}s"),
@@ -146,8 +147,8 @@ impl fmt::Display for Signature {
             Place::Start => write!(f, "-at-{landmark}-start"),
             Place::End => write!(f, "-at-{landmark}-end"),
         }?;
-        if landmark != self.family {
-            write!(f, "-with-{}s", self.family)?;
+        if landmark != family {
+            write!(f, "-with-{family}s")?;
         }
         if self.cuts == 2 {
             write!(f, "-two-cuts")?;

@@ -6,10 +6,11 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from ._protocol import Connection, Declined, SetupError
+from ._protocol import Connection, Declined, Pieces, SetupError
+from ._script import template_of
 
 Function = Callable[..., Iterable[Any]]
 MAX_MESSAGE = 2000
@@ -25,8 +26,11 @@ class Reader:
     - `split(path, size)`: the file's splits, each as `(start, end)` or `(start, end, token)`.
     - `read_token(token)`: the records of a split that has a token.
     - `hand_over(path, start, end, after, at)`: as `read_range`, with a `Tail` if it gives one up.
-    - `run_job(path, size)`: the records of a whole job at a split size, with its `Pieces`.
+    - `run_job(path, size)`: the records of a whole job at a split size, with its `Pieces`, or it may
+      return their number.
     - `write(folder, records)`: writes pairs of key and value in the reader's own format.
+
+    `script` is a function like `run_job` that needs nothing of splitcheck, for `replay --emit-script`.
     """
 
     def __init__(
@@ -38,6 +42,7 @@ class Reader:
         hand_over: Function | None = None,
         run_job: Function | None = None,
         write: Callable[..., Any] | None = None,
+        script: Function | None = None,
         **declaration: Any,
     ) -> None:
         given = {b"R": read_range, b"S": split, b"T": read_token, b"H": hand_over, b"J": run_job, b"W": write}
@@ -47,6 +52,7 @@ class Reader:
             "confirms_by_jobs": run_job is not None,
             "hands_over": hand_over is not None,
             "writes": write is not None,
+            **({"template": template_of(script)} if script else {}),
         }
         self.implied = _with_hyphens(implied)
         self.declaration = _with_hyphens(declaration)
@@ -114,6 +120,10 @@ def _message(error: BaseException) -> bytes:
     return str(error)[:MAX_MESSAGE].encode(errors="backslashreplace")
 
 
+def _with_pieces(job: Any) -> Iterator[Any]:
+    yield Pieces((yield from job) or 0)
+
+
 def _answer(pipes: Connection, request: bytes, reader: Reader, paths: list[str], options: dict[str, str]) -> None:
     """A request's fields are all read before the reader is called, to keep our place in the stream."""
     number = pipes.number
@@ -125,7 +135,9 @@ def _answer(pipes: Connection, request: bytes, reader: Reader, paths: list[str],
         pipes.send_records(reader.call(request, options, pipes.field()))
     elif request == b"J":
         size = number()
-        pipes.send(b"N", sum(pipes.send_records(reader.call(request, options, path, size)) for path in paths))
+        pipes.send(
+            b"N", sum(pipes.send_records(_with_pieces(reader.call(request, options, path, size))) for path in paths)
+        )
     elif request == b"S":
         size = number()
         for index, path in enumerate(paths):

@@ -48,7 +48,9 @@ impl<'a> Expected<'a> {
         let keyed = overrides.keys != Some(Keys::Off) && (has_dialect || !is_written);
         let positions = keyed && !input.is_compressed() && (has_dialect || overrides.keys == Some(Keys::Strict));
         // A writer deals its records out to its files as it likes.
-        let is_dealt_out = is_written && input.format == Format::Unknown && input.files.len() > 1;
+        // So does a reader of Parquet its row groups to ranges, where a footer gives it no true offsets.
+        let is_dealt_out =
+            is_written && input.format == Format::Unknown && input.files.len() > 1 || input.format == Format::Parquet;
         let rules = Rules {
             order: !declaration.unordered && !overrides.unordered && !is_dealt_out,
             byte_keys: keyed,

@@ -44,6 +44,8 @@ fn by_real_job(job: &Judge, plan: &Plan, seen: &Observation) -> Result<String, E
     };
     if tasks > MAX_CONFIRMING_TASKS {
         return Ok(format!("No real job was run, since it would have {}.", counted(tasks, "task")));
+    } else if seen.anomaly == Some(Anomaly::Hang) {
+        return Ok("No real job was run, since it could only be waited for.".into());
     } else if seen.anomaly == Some(Anomaly::Reordered) && !job.expected.rules.order {
         return Ok("No real job was run, since its tasks keep no order.".into());
     }

@@ -5,6 +5,7 @@ mod cells;
 mod limits;
 mod reader;
 mod shrink;
+mod thrift;
 mod writer;
 
 pub use reader::ParquetFile;

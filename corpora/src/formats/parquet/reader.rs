@@ -42,7 +42,8 @@ impl ParquetFile {
             return Err(corrupt(tail_start, "the footer is longer than the file, or than the limit of 16 MiB"));
         }
         let footer = Range::new(tail_start - size, length);
-        let bytes = content.slice(footer.start, size)?;
+        let mut bytes = content.slice(footer.start, size)?;
+        super::thrift::hide_foreign_fields(&mut bytes, footer.start)?;
         limits::check_schema(&bytes, footer.start)?;
         let metadata = guarded(footer.start, || ParquetMetaDataReader::decode_metadata(&bytes))?;
 

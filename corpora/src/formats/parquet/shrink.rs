@@ -5,6 +5,7 @@ use super::cells::{self, Entry};
 use super::writer::{Codec, FileOffset, Layout, Table};
 use crate::draft::Gather;
 use crate::formats::prelude::*;
+use crate::formats::row_group::RowGroup;
 use crate::{Content, Random, row};
 use parquet::basic::{Compression as Stored, ConvertedType, Type as Physical};
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor, Type};
@@ -24,10 +25,8 @@ fn take_apart(input: &Input, file: &File, keep: Range) -> io::Result<Option<File
             parquet.read(group, &mut |row| gather.record(Key::None, row, group.bytes.start))?;
         }
     }
-    let about = parquet.metadata.file_metadata();
-    let table = Table { schema: about.schema_descr().root_schema_ptr(), metadata: about.key_value_metadata().cloned() };
     Ok(gather.finish(input, file).map(|mut draft| {
-        set_table(&mut draft, &table);
+        set_table(&mut draft, &table_of(&parquet));
         set_layout(&mut draft, layout_of(&parquet));
         draft
     }))
@@ -36,7 +35,7 @@ fn take_apart(input: &Input, file: &File, keep: Range) -> io::Result<Option<File
 /// Statistics and page indexes are left out. They hold a user's values, and a reader may skip row groups by them.
 fn layout_of(parquet: &ParquetFile) -> Layout {
     let groups = Vec::from_iter(parquet.groups.iter().filter(|group| group.rows > 0));
-    let file_offset = |group: &&&crate::formats::row_group::RowGroup| match group.file_offset {
+    let file_offset = |group: &&RowGroup| match group.file_offset {
         None => Some(FileOffset::Absent),
         Some(0) => Some(FileOffset::Zero),
         Some(offset) if offset > group.bytes.start as i64 => Some(FileOffset::Late),
@@ -53,7 +52,7 @@ fn layout_of(parquet: &ParquetFile) -> Layout {
         },
         has_dictionaries: parquet.chunks().any(|chunk| chunk.dictionary_page_offset() > Some(0)),
         padding: gaps.max().unwrap_or(0).min(MAX_PADDING) as usize,
-        file_offset: groups.iter().find_map(|group| file_offset(&group)).unwrap_or_default(),
+        file_offset: groups.iter().find_map(file_offset).unwrap_or_default(),
         has_zero_dictionary_offsets: parquet.chunks().any(|chunk| chunk.dictionary_page_offset() == Some(0)),
         ..Layout::default()
     }
@@ -67,7 +66,11 @@ fn set_table(file: &mut FileDraft, table: &Table) {
 fn table(file: &FileDraft) -> Table {
     let empty =
         ParquetFile::open(&Content::Memory(file.header[..].into())).expect("a draft's header was written by us");
-    let about = empty.metadata.file_metadata();
+    table_of(&empty)
+}
+
+fn table_of(parquet: &ParquetFile) -> Table {
+    let about = parquet.metadata.file_metadata();
     Table { schema: about.schema_descr().root_schema_ptr(), metadata: about.key_value_metadata().cloned() }
 }
 
