@@ -56,6 +56,8 @@ pub enum Sampling {
     Further,
     /// It is there for its own plans alone, and too large to be worth any others.
     Aimed,
+    /// The same, at a size that a slow subject can do without.
+    AimedFurther,
 }
 
 impl Input {
@@ -102,9 +104,9 @@ impl Input {
         Self { sampling: Sampling::Aimed, ..self.with_plans(plans) }
     }
 
-    /// Whether it is [`Sampling::Aimed`].
+    /// Whether it is there for its own plans alone.
     pub fn is_aimed(&self) -> bool {
-        self.sampling == Sampling::Aimed
+        matches!(self.sampling, Sampling::Aimed | Sampling::AimedFurther)
     }
 
     /// Streams every record and landmark, file by file, as a reader of `dialect` should see them.

@@ -1,8 +1,10 @@
 //! Puts a small input in the middle of a large one, so that a split size which a real job would use cuts it.
 
+use crate::formats::lines::BOM;
+use crate::formats::rows;
 use crate::wire::Wire;
-use crate::{Content, Cursor, Input, options};
-use splitcheck_oracles::Options;
+use crate::{Content, Cursor, DecodeError, Dialect, File, Format, Input, Visitor, options};
+use splitcheck_oracles::{Key, Landmark, LandmarkKind, Options};
 use std::io;
 
 /// Long filler lines are quick for any reader, since its work goes by records more than by bytes.
@@ -82,4 +84,62 @@ pub fn with_copies(input: &Input, before: u64, after: u64) -> io::Result<Option<
 
 fn holding(input: &Input, bytes: Vec<u8>) -> Input {
     Input { plans: Vec::new(), ..input.with_content(Content::Memory(bytes.into())) }
+}
+
+/// Uncompressed UTF-8 lines with exactly `before` bytes of filler rows ahead of the first record, which must start
+/// before `cut`. The rows have that record's shape and terminator. With `total`, more follow until the file is that long.
+pub fn with_rows(input: &Input, cut: u64, before: u64, total: Option<u64>) -> Result<Option<Input>, DecodeError> {
+    let is_lines = matches!(input.format, Format::Lines | Format::Csv | Format::Jsonl) && !input.is_compressed();
+    let [File { content: Content::Memory(bytes), .. }] = &input.files[..] else { return Ok(None) };
+    if !is_lines || input.options.contains_key(options::ENCODING) {
+        return Ok(None);
+    }
+    let mut first = FirstRow::default();
+    input.decode(&Dialect::HADOOP, &mut first)?;
+    let Some((at, record)) = first.record.filter(|(at, _)| *at <= cut as usize) else { return Ok(None) };
+    let at = if at == 0 && bytes.starts_with(BOM) { BOM.len() } else { at };
+    let terminator = first.terminator.map_or(options::terminator(&input.options), |range| &bytes[range]);
+    let (head, tail) = match input.format {
+        Format::Csv => (b"x,".repeat(rows::width(&record).saturating_sub(1)), &b""[..]),
+        Format::Jsonl => {
+            ([record.split_inclusive(|byte| *byte == b':').next().unwrap_or_default(), b"\""].concat(), &b"\"}"[..])
+        }
+        _ => (Vec::new(), &b""[..]),
+    };
+    let filler = |length: u64| {
+        let row = |width: usize| {
+            let text = width.checked_sub(head.len() + tail.len() + terminator.len()).filter(|text| *text > 0)?;
+            Some([&head[..], &vec![b'x'; text], tail, terminator].concat())
+        };
+        // The first row takes up the remainder.
+        let count = (length as usize / FILLER_LINE_BYTES).saturating_sub(1);
+        Some([row(length as usize - count * FILLER_LINE_BYTES)?, row(FILLER_LINE_BYTES)?.repeat(count)].concat())
+    };
+    let padded = || {
+        let mut padded = [&bytes[..at], &filler(before)?, &bytes[at..]].concat();
+        if let Some(total) = total {
+            padded.extend(if padded.ends_with(terminator) { b"" } else { terminator });
+            padded.extend(filler(total.checked_sub(padded.len() as u64)?)?);
+        }
+        Some(holding(input, padded))
+    };
+    Ok(padded())
+}
+
+#[derive(Default)]
+struct FirstRow {
+    record: Option<(usize, Vec<u8>)>,
+    terminator: Option<std::ops::Range<usize>>,
+}
+
+impl Visitor for FirstRow {
+    fn record(&mut self, _: Key, value: &[u8], at: u64) {
+        self.record.get_or_insert_with(|| (at as usize, value.into()));
+    }
+
+    fn landmark(&mut self, Landmark { kind, bytes, .. }: Landmark) {
+        if kind == LandmarkKind::Delimiter {
+            self.terminator.get_or_insert(bytes.start as usize..bytes.end as usize);
+        }
+    }
 }

@@ -227,6 +227,10 @@ pub const LANDMARK_RADIUS: u64 = 256;
 /// The search for edges through a subject's own splits goes no further, since each question reads up to its cut.
 pub const MAX_FIRST_SPLIT: u64 = 8 * MIB;
 
+/// A witness is padded to a reader's default split size only up to this one, and for this many of its cuts.
+pub const MAX_DEFAULT_SIZE: u64 = 128 * MIB;
+pub const DEFAULT_SIZE_CUTS: usize = 4;
+
 // ---- Other layouts ----
 
 /// A unit must be repeated this often for a shorter copy of the input to be another layout of it.

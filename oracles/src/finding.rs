@@ -21,6 +21,9 @@ pub struct Finding {
     pub split_size: Option<u64>,
     /// The setting that gives that size: `mapreduce.input.fileinputformat.split.maxsize=13`.
     pub split_setting: Option<String>,
+    /// Whether it happens at the split size that users get if they set none, as a sentence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at_defaults: Option<String>,
     /// The path of its snapshot, if one is kept.
     pub snapshot: Option<String>,
     pub failing_plans: u64,

@@ -55,7 +55,12 @@ pub fn finding_facts(finding: &Finding) -> Facts {
     let error = untold.map(Failure::in_words).unwrap_or_default();
     let notes = finding.notes.iter().map(|note| ("note", note.clone()));
     Facts {
-        setting: told([("file", file), ("splits", splits), ("needs", needs(witness))]),
+        setting: told([
+            ("default", finding.at_defaults.clone().unwrap_or_default()),
+            ("file", file),
+            ("splits", splits),
+            ("needs", needs(witness)),
+        ]),
         fault: told([("record", witness.record.clone()), ("error", error), ("cut", cut(witness))]),
         before: original.as_ref().map(|original| ("before", in_one_line(original))),
         remarks: told(seen(finding.failing_plans).into_iter().chain(notes)),

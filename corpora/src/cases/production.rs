@@ -3,8 +3,8 @@
 //! Most repeat one unit, so that a snapshot holds them in a few bytes, and so that what a reader should
 //! return follows from what it returns for a few units.
 
-use crate::Input;
 use crate::cases::Generator;
+use crate::{Input, Sampling};
 use splitcheck_oracles::Plan;
 
 const KIB: usize = 1024;
@@ -14,6 +14,8 @@ const PAGE: usize = 4 * KIB;
 /// Of an ordinary record. It is a prime, so that no round size ends between two.
 const WIDTH: usize = 499;
 const BATCHES: [usize; 12] = [100, 256, 512, 1000, 1024, 2048, 4096, 8192, 10_000, 16_384, 32_768, 65_536];
+/// The batches and buffers that a slow subject meets too.
+const USUAL_SIZES: [usize; 3] = [2048, 8192, MIB];
 
 /// How a corpus writes its lines.
 pub(crate) trait LineStyle {
@@ -45,26 +47,32 @@ pub(crate) const fn round_buffers<S: LineStyle>() -> Generator {
 
 pub(crate) const fn round_batches<S: LineStyle>() -> Generator {
     Generator::large("round-batches", "ranges of 100 to 65,536 records, and of one more", |_| {
-        BATCHES.map(batch::<S>).into()
+        BATCHES.map(|count| of_size(count, batch::<S>(count))).into()
     })
 }
 
 pub(crate) const fn round_ranges<S: LineStyle>() -> Generator {
     Generator::large("round-ranges", "ranges of 4 KiB to 8 MiB, and of a byte more", |_| {
-        round_sizes().map(range::<S>).collect()
+        round_sizes().map(|size| of_size(size, range::<S>(size))).collect()
     })
 }
 
 pub(crate) const fn round_records<S: LineStyle>() -> Generator {
-    Generator::large("round-records", "records of those lengths", |_| round_sizes().map(long_records::<S>).collect())
+    Generator::large("round-records", "records of those lengths", |_| {
+        round_sizes().map(|size| of_size(size, long_records::<S>(size))).collect()
+    })
 }
 
 pub(crate) const fn round_files<S: LineStyle>() -> Generator {
     Generator::large("round-files", "files that end at a buffer's edge, with a last terminator and without", |_| {
         // Every power of two divides the largest.
         let sizes = round_sizes().filter(|size| *size <= MIB).chain([8 * MIB]);
-        sizes.flat_map(|size| ["", S::TERMINATOR].map(|missing| file::<S>(size, missing))).collect()
+        sizes.flat_map(|size| ["", S::TERMINATOR].map(|missing| of_size(size, file::<S>(size, missing)))).collect()
     })
+}
+
+fn of_size(size: usize, input: Input) -> Input {
+    if USUAL_SIZES.contains(&size) { input } else { Input { sampling: Sampling::AimedFurther, ..input } }
 }
 
 /// The powers of two and of ten from a page to 8 MiB, ascending.

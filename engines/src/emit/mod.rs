@@ -1,6 +1,7 @@
 //! `replay --emit-junit`: a witness as a test that needs only the engine. The test is a template in the engine's folder.
 
 mod java;
+mod script;
 
 use crate::{Engine, jvm};
 use minijinja::{Environment, UndefinedBehavior, context};
@@ -37,6 +38,12 @@ pub fn resources_beside(folder: &Path) -> PathBuf {
 }
 
 impl Templates {
+    /// A variant is named `READER VARIANT`, so the longest reader name that it starts with is its own.
+    fn of(&self, reader: &Subject) -> Option<&serde_json::Value> {
+        let own = self.values.iter().filter(|(name, _)| reader.reader_name().starts_with(name));
+        own.max_by_key(|(name, _)| name.len()).map(|(_, values)| values)
+    }
+
     /// Writes the test into `folder`, and returns the paths of the test and its resources.
     /// `reopen` gives `reader` again with just these JVM flags, if it starts so.
     pub fn emit_junit(
@@ -75,11 +82,9 @@ impl Templates {
         }
         let mut expressions = FileExpressions { test_name: &name, resources: Vec::new(), inline_bytes: 0 };
         let (files, side_files) = (expressions.all(&input.files)?, expressions.all(&input.side_files)?);
-        // A variant is named `READER VARIANT`, so the longest reader name that it starts with is its own.
-        let own = self.values.iter().filter(|(name, _)| reader.reader_name().starts_with(name));
         let values = context! {
             name, settings, files, side_files, keys, anomaly,
-            reader => own.max_by_key(|(name, _)| name.len()).map(|(_, values)| values),
+            reader => self.of(reader),
             declaration => reader.declaration(),
             found => java::text(&format!("On {}, {}", snapshot.subject, snapshot.summary)),
             secrets => flags.iter().chain(settings.as_flattened()).any(|code| code.contains("secret(")),

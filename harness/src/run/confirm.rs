@@ -1,6 +1,7 @@
 //! Makes a finding of one failure: shrunk, confirmed in a fresh process and put into words.
 
 use super::cross_check::cross_check;
+use super::default_size::at_default_size;
 use super::{Candidate, Target};
 use crate::budgets::{CHEAP_TO_REPEAT_BYTES, FIRST_RECORDS};
 use crate::error::Error;
@@ -29,6 +30,7 @@ pub(crate) struct Reproduced {
     /// A hash of what the plan returned.
     pub output: u64,
     notes: Vec<String>,
+    at_defaults: Option<String>,
 }
 
 impl Candidate {
@@ -56,7 +58,12 @@ impl Candidate {
             return Ok(None);
         };
         let bare = bare_finding(&target.readers[self.reader], &self.case, signature, stored.witness.clone());
-        let mut finding = Finding { map: self.map.clone(), notes: stored.notes.clone(), ..bare };
+        let mut finding = Finding {
+            map: self.map.clone(),
+            notes: stored.notes.clone(),
+            at_defaults: stored.at_defaults.clone(),
+            ..bare
+        };
         let Counterexample { input, is_filler, .. } = &stored.counterexample;
         let is_private = self.is_users && !is_filler && !(keep_data && input.side_files.is_empty());
         let (is_shrunk, mut first) = (input.files != self.input.files, None);
@@ -112,7 +119,8 @@ impl Candidate {
             ));
         }
         notes.extend(cross_check(&judge, &seen, witness.split_size)?);
-        Ok(Some(Reproduced { counterexample, witness, output: seen.output, notes }))
+        let at_defaults = at_default_size(&judge, &seen, &witness)?;
+        Ok(Some(Reproduced { counterexample, witness, output: seen.output, notes, at_defaults }))
     }
 
     /// Seeing a hang or a crash again would only cost time.
@@ -129,6 +137,7 @@ impl Candidate {
             witness,
             output: seen.output,
             notes: Vec::new(),
+            at_defaults: None,
         }))
     }
 }
@@ -208,6 +217,7 @@ pub(crate) fn bare_finding(reader: &Subject, case: &str, signature: &Signature, 
         ranges: witness.reads.iter().filter_map(|read| read.range).collect(),
         split_size: witness.split_size,
         split_setting: witness.split_size.and_then(|size| split_setting(reader, size, witness.input_bytes)),
+        at_defaults: None,
         snapshot: None,
         failing_plans: 0,
         rows: Vec::new(),

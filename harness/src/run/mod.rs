@@ -3,6 +3,7 @@
 mod conclude;
 mod confirm;
 mod cross_check;
+mod default_size;
 mod findings;
 mod merge;
 mod rows;

@@ -197,7 +197,7 @@ impl Declaration {
     }
 
     /// The value of its size setting that cuts `length` bytes into splits of `size`, or of its minimum.
-    pub(crate) fn setting_for(&self, size: u64, length: u64) -> u64 {
+    pub fn setting_for(&self, size: u64, length: u64) -> u64 {
         let size = size.max(self.min_split_size.unwrap_or(1));
         match self.size_unit {
             _ if self.reads_whole && size >= length => 0,

@@ -15,6 +15,7 @@ pub(crate) fn is_sampled(pace: Pace, index: usize, inputs: &[Input]) -> bool {
     let most = match inputs[index].sampling {
         Sampling::Even | Sampling::Aimed => budget.max_inputs,
         Sampling::Core => count,
+        Sampling::AimedFurther => count * usize::from(budget.is_quick),
         Sampling::Further => budget.further_crossed_inputs,
     };
     // Spread by a prime, since enumerated inputs repeat with the size of their alphabet.

@@ -117,6 +117,7 @@ pub fn finding() -> Results {
         input_bytes: 61,
         ranges: Range::between(&[0, 13, 26, 39, 52, 61]).collect(),
         split_size: Some(13),
+        at_defaults: None,
         split_setting: Some("mapreduce.input.fileinputformat.split.maxsize=13".into()),
         snapshot: Some(snapshot.into()),
         failing_plans: 24,

@@ -29,6 +29,9 @@ pub struct Replay {
     /// Write the witness into DIR as a JUnit test that needs only Hadoop
     #[arg(long, value_name = "DIR")]
     emit_junit: Option<PathBuf>,
+    /// Write the witness into DIR as a Python script that imports only the engine
+    #[arg(long, value_name = "DIR")]
+    emit_script: Option<PathBuf>,
     #[command(flatten)]
     common: Common,
 }
@@ -43,12 +46,13 @@ impl Replay {
             inputs.check_output_folder(folder, &["Test.java"])?;
             inputs.check_output_folder(&resources_beside(folder), &[".witness"])?;
         }
+        self.emit_script.iter().try_for_each(|folder| inputs.check_output_folder(folder, &[".py"]))?;
         if path.exists() || self.what.contains(".snap") {
             return self.replay_snapshot(path, &config, &reports);
         }
-        if self.emit_junit.is_some() {
+        if self.emit_junit.is_some() || self.emit_script.is_some() {
             bail!(
-                "--emit-junit needs a snapshot; `splitcheck check SUBJECT --corpus CASE` writes one for each finding"
+                "--emit-junit and --emit-script need a snapshot; `splitcheck check SUBJECT --corpus CASE` writes one for each finding"
             );
         }
         let case: Case = self
@@ -91,14 +95,16 @@ impl Replay {
             split_size: flags.split_size.first().copied(),
         };
         let mut replayed = replay.run(path, &snapshot, &target.readers)?;
+        let own =
+            |target: Target| target.readers.into_iter().find(|reader| reader.reader_name() == replayed.finding.reader);
+        let reader = own(target.clone()).expect("one of them replayed it");
+        if let Some(folder) = &self.emit_script {
+            eprintln!("wrote {}", templates.emit_script((&snapshot, &replayed), &reader, folder)?.display());
+        }
         if let Some(folder) = &self.emit_junit {
-            let own = |target: Target| {
-                target.readers.into_iter().find(|reader| reader.reader_name() == replayed.finding.reader)
-            };
             let reopen = |flags: &[String]| {
                 own(self.common.open(name, config, Settings { jvm_flags: Some(flags.into()), ..base.clone() }).ok()?.0)
             };
-            let reader = own(target.clone()).expect("one of them replayed it");
             for path in templates.emit_junit((&snapshot, &replayed), &reader, reopen, folder)? {
                 eprintln!("wrote {}", path.display());
             }

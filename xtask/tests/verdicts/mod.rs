@@ -3,6 +3,7 @@
 //! Most subjects are the readers of `adapter/`, which need only Rust. The ignored tests use real engines.
 
 mod declarations;
+mod default_size;
 mod evidence;
 mod exceptions;
 mod false_alarms;

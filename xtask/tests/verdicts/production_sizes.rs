@@ -1,32 +1,32 @@
-//! Faults that need a real buffer, batch or range are found by a default run, which is never told the size.
+//! Faults that need a real buffer, batch or range are found by cases of the default run, which is never told the size.
 
 use super::subjects::ranges;
 use crate::support::folder::{Folder, check, lines};
 
 #[test]
 fn a_buffers_edge_is_met_at_any_size_to_a_mebibyte_and_at_round_ones_above() {
-    for (reader, anomaly) in [
-        ("tears-characters@4096", "altered"),
-        ("tears-characters@777777", "altered"),
-        ("splits-crlf@30011", "invented"),
-        ("splits-crlf@8388608", "invented"),
+    for (reader, case, anomaly) in [
+        ("tears-characters@4096", "small", "altered"),
+        ("tears-characters@777777", "large", "altered"),
+        ("splits-crlf@30011", "small", "invented"),
+        ("splits-crlf@8388608", "round", "invented"),
     ] {
-        check(&ranges(reader), "").finds(anomaly);
+        check(&ranges(reader), &format!("--corpus text/{case}-buffers")).finds(anomaly);
     }
 }
 
 #[test]
 fn long_records_and_long_ranges_are_read() {
-    check(&ranges("reads-one-buffer-on@262144"), "").finds("altered");
-    check(&ranges("overruns-long-ranges@4194304"), "").finds("duplicated");
+    check(&ranges("reads-one-buffer-on@262144"), "--corpus text/round-records").finds("altered");
+    check(&ranges("overruns-long-ranges@4194304"), "--corpus text/round-ranges").finds("duplicated");
     check(&ranges("drops-a-tail-at-the-edge@65536"), "--corpus text/round-files").finds("lost");
-    check(&ranges("narrows-its-length"), "").finds("lost");
+    check(&ranges("narrows-its-length"), "--corpus text/long-ranges").finds("lost");
 }
 
 #[test]
 fn a_full_batch_is_followed_by_one_more_record() {
     for batch in [1000, 65_536] {
-        check(&ranges(&format!("skips-after-batch@{batch}")), "").finds("lost");
+        check(&ranges(&format!("skips-after-batch@{batch}")), "--corpus text/round-batches").finds("lost");
     }
 }
 
@@ -39,7 +39,7 @@ fn some_ranges_of_a_large_file_are_long() {
 /// Its fault is counted from the file's start, so every cut gives what its unsplit read gives.
 #[test]
 fn a_reader_that_is_equally_wrong_at_every_cut_is_held_to_a_shorter_layout() {
-    let ran = check(&ranges("skips-at-offset@65536"), "");
+    let ran = check(&ranges("skips-at-offset@65536"), "--corpus text/small-buffers");
     ran.finds("lost");
     assert!(ran.says("repeats its lines only a few times"), "{}", ran.said);
 }
@@ -47,7 +47,7 @@ fn a_reader_that_is_equally_wrong_at_every_cut_is_held_to_a_shorter_layout() {
 #[test]
 fn output_that_depends_on_the_layout_by_right_is_not_held_to_another() {
     for reader in ["prefixes-offsets", "keeps-odd-offsets", "amplifies@2"] {
-        check(&ranges(reader), "").exits(0);
+        check(&ranges(reader), "--corpus text/small-buffers --corpus text/bom").exits(0);
     }
 }
 

@@ -92,3 +92,8 @@ impl FileFormat for Rows {
         Ok(found)
     }
 }
+
+/// How many fields a CSV row has.
+pub(crate) fn width(row: &[u8]) -> usize {
+    fields::parse(crate::Format::Csv, row).map_or(1, |fields| fields.len())
+}
