@@ -11,32 +11,37 @@ import read
 from splitcheck import Declined, Reader, serve
 
 # DuckDB counts the blank lines before a row towards its length.
-ROW = re.compile(rb'(?=([\r\n]*(?:[^"\r\n]+|"[^"]*"|")+[\r\n]{0,3}))[\r\n]*(?:[^"\r\n]+|"[^"]*"|")+')
+ROW = re.compile(rb'[\r\n]*(?:[^"\r\n]+|"[^"]*"|")+')
+# Its buffer is the size that is swept, so the cases for hidden buffers of megabytes add only time.
+CASES = "plain header header-lookalikes blank-lines comments preamble quotes quoted-newlines compressed crossed"
 
 
 @functools.lru_cache(maxsize=1)
-def longest_row(data: bytes) -> int:
-    return max(map(len, ROW.findall(gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)), default=0)
+def shape(data: bytes) -> tuple[int, bool]:
+    """The length of the longest row with its terminator, and whether any row spans lines."""
+    data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+    rows = ROW.findall(data)
+    terminator = 3 if b"\r\r\n" in data else 2 if b"\r\n" in data else 1
+    return max(map(len, rows), default=0) + terminator, any(len(row.strip().splitlines()) > 1 for row in rows)
 
 
 def run_job(path: str, size: int, options: dict[str, str]) -> Iterator[Any]:
-    def is_short() -> bool:
-        return 0 < size < longest_row(Path(path).read_bytes())
-
+    longest, spans_lines = shape(Path(path).read_bytes()) if size else (0, False)
     # A row longer than the buffer is an error, which these options may forgive. Without them, silence is a fault.
-    if any(name in options for name in read.SWITCHES) and is_short():
+    if size < longest and any(name in options for name in read.SWITCHES):
         raise Declined("buffer_size is below the length of a row")
     try:
         yield from read.csv(path, size, options)
     except Exception as error:
-        if "does not support null_padding in conjunction with quoted new lines" in str(error) or is_short():
+        # It may give up on quoted newlines, and ask for parallel=false.
+        if size < longest or (spans_lines and re.search("parallel ?= ?false", str(error))):
             raise Declined(error) from error
         raise
 
 
 serve(
     {"read_csv": Reader(run_job=run_job, script=read.csv)},
-    corpora=["csv"],
+    corpora=[f"csv/{case}" for case in [*CASES.split(), "small-buffers"]],
     formats=["csv"],
     options=["csv.header", "csv.skip", "csv.comment", "csv.multiline"],
     variants={

@@ -3,22 +3,31 @@
 import read
 from splitcheck import Reader, serve
 
+# The cases of megabytes are left to --corpus, since each row passes through Python.
+SHARED = ["plain", "blank-lines", "compressed", "crossed", "small-buffers", "round-batches"]
+CSV = [*SHARED, "header", "header-lookalikes", "quotes", "quoted-newlines", "options-at-edges"]
+
 serve(
     {
         "scan_csv": Reader(
             run_job=read.csv,
             script=read.csv,
-            corpora=["csv"],
+            corpora=[f"csv/{case}" for case in CSV],
             formats=["csv"],
             options=["csv.header", "csv.skip", "csv.comment", "csv.multiline"],
+            # A blank first line is taken for a row of one column.
+            refuses=["empty-records"],
+            # It looks for a byte order mark in its first read alone.
+            min_split_size=3,
             size_setting="POLARS_FORCE_CSV_INFER_READ_SIZE",
         ),
         "scan_ndjson": Reader(
             run_job=read.ndjson,
             script=read.ndjson,
-            corpora=["jsonl"],
+            corpora=[f"jsonl/{case}" for case in [*SHARED, "lookalikes"]],
             formats=["jsonl"],
             options=[],
+            refuses=["bom"],
             size_setting="POLARS_FORCE_NDJSON_READ_SIZE",
         ),
     },
