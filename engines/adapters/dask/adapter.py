@@ -22,7 +22,6 @@ def csv_reader(corpora: list[str], lacks: list[str], **declaration: Any) -> Read
         run_job=csv,
         script=read.csv,
         corpora=corpora,
-        scope="anything",
         formats=["csv"],
         options=["csv.header", "csv.skip", "csv.skip-footer", "csv.comment", "encoding"],
         # Each block is parsed alone, so the width of ragged rows is a guess. Quoted newlines are a documented limit.
@@ -39,6 +38,7 @@ def csv_reader(corpora: list[str], lacks: list[str], **declaration: Any) -> Read
 TEXT = ["text/lf", "text/crlf", "text/mixed", "text/bom", "text/multi-byte", "text/empty-records"]
 DELIMITED = ["delimited/one-byte", "delimited/multi-byte", "delimited/self-overlapping"]
 CSV = ["csv/header", "csv/header-lookalikes", "csv/blank-lines", "csv/comments", "csv/preamble"]
+ODDITIES = ["bom", "utf-16", "lone-cr", "crlf", "comments", "preamble", "multi-byte", "quoted-fields", "empty-fields"]
 serve(
     {
         "read_text": Reader(
@@ -51,8 +51,9 @@ serve(
             lacks=["gzip", "bzip2", "sparse"],
             dialect={"terminators": "any", "strips-bom": False, "offset-keys": False, "projection": "whole"},
         ),
-        "read_csv": csv_reader(CSV, ["footer"], variants={"names": {"names": "true"}}),
-        "read_csv skipfooter": csv_reader(["csv/crossed"], [], needs=["footer"]),
+        "read_csv": csv_reader(CSV, [], scope="anything", variants={"names": {"names": "true"}}),
+        # Only the crossed case has footers, and this takes the plainest of them.
+        "read_csv skipfooter": csv_reader(["csv/crossed"], ODDITIES, scope="generated", needs=["footer"]),
     },
     reads_whole=True,
     size_setting="blocksize",
