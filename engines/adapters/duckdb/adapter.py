@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import read
 from splitcheck import Declined, Reader, serve
 
@@ -32,7 +33,11 @@ def run_job(path: str, size: int, options: dict[str, str]) -> Iterator[Any]:
         raise Declined("buffer_size is below the length of a row")
     try:
         yield from read.csv(path, size, options)
-    except Exception as error:
+    except (duckdb.InternalException, duckdb.FatalException):
+        # The database is now invalid, and would fail every later read.
+        read.connection.cache_clear()
+        raise
+    except duckdb.Error as error:
         # It may give up on quoted newlines, and ask for parallel=false.
         if size < longest or (spans_lines and re.search("parallel ?= ?false", str(error))):
             raise Declined(error) from error
@@ -48,6 +53,8 @@ serve(
         "ignore_errors": {"ignore_errors": "true"},
         "null_padding": {"null_padding": "true"},
         "strict_mode=false": {"strict_mode": "false"},
+        # Without ignore_errors, a check that the threads' ranges meet turns some repeats into errors.
+        "strict_mode=false ignore_errors": {"strict_mode": "false", "ignore_errors": "true"},
     },
     lacks=["bzip2", "utf-16"],
     rows=True,
