@@ -26,6 +26,7 @@ public final class BeamFaults {
     show("two header lines, no last terminator", "h\ni\na", null, 2, 0);
     show("one header line, cut in a long line", "h\naaaaaaaa\nb\n", null, 1, 4);
     show("cut in the byte order mark", "\ufeffa\nb\n", null, 0, 3);
+    show("cut in a leading delimiter", "<|>a<|>b", "<|>", 0, 2);
     show("self-overlapping delimiter", "\n\n\n\n3", "\n\n", 0, 3);
   }
 

@@ -80,14 +80,14 @@ public final class BeamAdapter implements OpenInput {
             .withList("formats", "lines")
             .withList("corpora", "text", "delimited")
             .withList("options", DELIMITER);
-    // It returns blank lines, which are no rows of CSV, and CR CR LF makes one.
+    // It returns blank lines, which are no rows of CSV, and a stray CR can make one.
     Declaration headers =
         new Declaration()
             .withList("formats", "csv")
             .withList("corpora", "csv")
             .withList("options", "csv.skip", "csv.header")
             .withList(
-                "lacks", "invalid-utf8", "utf-16", "gzip", "bzip2", "empty-records", "cr-cr-lf");
+                "lacks", "invalid-utf8", "utf-16", "gzip", "bzip2", "empty-records", "lone-cr");
     Declaration readers = new Declaration().with("TextSource", text);
     // It decodes UTF-8, and leaves compressed files to another source.
     return new Declaration()
