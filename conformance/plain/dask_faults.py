@@ -15,6 +15,7 @@ FOOTER = {"skipfooter": 1, "engine": "python"}
 FAULTS: list[tuple[str, str, dict[str, Any], int, Any, Any]] = [
     ("row like the header", "a,b\n1,2\na,bc\n3,4\n", {}, 5, [ONE, ["a", "bc"], THREE], [ONE, THREE]),
     ("blank first line", "\na,b\n1,2\n3,4\n5,6\n", {}, 8, [ONE, THREE, FIVE], [[*ONE, "", ""], ["", "", *FIVE]]),
+    ("CR line ends", "a,b\r1,2\r", {}, 4, [ONE], [ONE, ONE]),
     ("overlapping delimiter", "abc|||de", {"linedelimiter": "||"}, 4, ["abc||", "|de"], ["abc||", "de"]),
     ("footer", "a,b\n1,2\n3,4\nend,x\n", FOOTER, 4, [ONE, THREE], [ONE, THREE, ["end", "x"]]),
     ("late header", "\n\n\n\n\na,b\n1,2\n", {"header": 0, "names": ["x", "y"]}, 4, [ONE], [["a", "b"], ONE]),

@@ -46,7 +46,7 @@ serve(
             formats=["jsonl"],
             options=[],
             unsplittable=["gzip", "bzip2"],
-            refuses=["bom"],
+            lacks=["bom"],
             rows=True,
         ),
         "parquet": reader(
