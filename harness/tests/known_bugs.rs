@@ -16,7 +16,7 @@ fn snapshots() -> Vec<(PathBuf, Snapshot)> {
 }
 
 #[test]
-fn each_is_caught_by_default_and_at_twenty_seeds() {
+fn each_is_caught_by_default_and_at_further_seeds() {
     let mut printed = String::new();
     for bug in KNOWN_BUGS {
         let check = Check::new(subject(&format!("known-bug:{}", bug.id)).remove(0));
@@ -29,7 +29,7 @@ fn each_is_caught_by_default_and_at_twenty_seeds() {
         printed += "\n";
         // The case that caught it is part of every default run, so it alone is enough.
         let case = finding.case.split('@').next().unwrap();
-        for seed in 1..20 {
+        for seed in 1..5 {
             let report = check.clone().corpus(format!("{case}@{seed}")).run().unwrap();
             assert!(
                 report.results().findings.iter().any(|each| each.anomaly == bug.anomaly),

@@ -27,6 +27,7 @@ fn finding(status: Status) -> Finding {
         ranges,
         split_size,
         split_setting,
+        at_defaults: None,
         snapshot,
         failing_plans,
         rows,

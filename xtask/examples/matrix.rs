@@ -1,4 +1,4 @@
-//! `cargo matrix`: checks each engine in `conformance/faults.toml`, and writes `docs/results.md`.
+//! `cargo matrix`: checks each engine in `conformance/faults.toml`, and writes `docs/results/hadoop-spark-beam.md`.
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
@@ -16,9 +16,9 @@ use std::path::{Path, PathBuf};
 
 const LIST: &str = "conformance/faults.toml";
 const SNAPSHOTS: &str = "conformance/snapshots";
-const PAGE: &str = "docs/results.md";
+const PAGE: &str = "docs/results/hadoop-spark-beam.md";
 
-/// In a clone of splitcheck, check every engine and write docs/results.md
+/// In a clone of splitcheck, check every engine and write docs/results/hadoop-spark-beam.md
 #[derive(Parser)]
 struct Matrix {
     /// Write the page from the JSON report of an earlier run, and check nothing

@@ -25,5 +25,8 @@ fn stock_hadoop_leaves_it_whole_and_hadoop_bam_repeats_a_member() {
         "--corpus bgzf/whole-lines --classpath {classpath} --input-format org.apache.hadoop.mapreduce.lib.input.TextInputFormat \
          -D io.compression.codecs=org.seqdoop.hadoop_bam.util.BGZFEnhancedGzipCodec"
     );
-    assert!(check("hadoop:3.5.0", &flags).finds("duplicated")["input_bytes"].as_u64() < Some(1024));
+    let ran = check("hadoop:3.5.0", &flags);
+    assert!(ran.finds("duplicated")["input_bytes"].as_u64() < Some(1024));
+    // The sizes that make a range repeat a member make another throw, which must not stand in for it.
+    ran.shows_what_it_names();
 }

@@ -10,6 +10,7 @@ mod hadoop;
 mod maven_gate;
 mod parquet;
 mod pictures;
+mod query_engines;
 mod real_jobs;
 mod support;
 mod verdicts;

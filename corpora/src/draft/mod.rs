@@ -91,6 +91,18 @@ impl Draft {
         (!smaller.files.is_empty()).then_some(smaller)
     }
 
+    /// `None` if its files would be malformed without that option, so that a sound reader too could fail on them.
+    pub fn without_option(&self, key: &str) -> Option<Self> {
+        let mut plainer = self.clone();
+        plainer.options.remove(key);
+        let lines = |draft: &Self| {
+            let input = draft.encode();
+            Self::of(&input, Range::new(0, input.bytes())).ok().flatten().map(|again| again.count(Level::Units))
+        };
+        // A line of a draft is a whole row, so their number changes if a quoted newline comes to end one.
+        (key != crate::options::CSV_MULTILINE || lines(&plainer) == lines(self)).then_some(plainer)
+    }
+
     /// Simplifications other than removal, likeliest first.
     pub fn simpler(&self) -> Vec<Self> {
         (self.shrinking.simpler)(self).into_iter().chain([self.with_filler()]).collect()

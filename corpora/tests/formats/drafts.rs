@@ -17,7 +17,11 @@ fn a_draft_encodes_to_its_input() {
         let again = draft(&input).encode();
         assert!(decoded(&again).ok() == input.written, "{case}");
         let recompressed = input.format.compression(&input.files[0].name) != Compression::None;
-        assert!(recompressed || again.files == input.files, "{case}");
+        // A draft of Parquet leaves out indexes and statistics, and so lies otherwise.
+        assert!(
+            recompressed || input.format == splitcheck_corpora::Format::Parquet || again.files == input.files,
+            "{case}"
+        );
     }
 }
 
@@ -81,4 +85,13 @@ fn filler_leaves_none_of_a_users_data() {
             assert!(!SECRET.windows(3).any(|part| memmem::find(&everything, part).is_some()), "{:?}", input.format);
         }
     }
+}
+
+#[test]
+fn a_quoted_newline_keeps_the_option_that_announces_it() {
+    let key = splitcheck_corpora::options::CSV_MULTILINE;
+    let plainer = |text: &str| {
+        draft(&Input::new(splitcheck_corpora::Format::Csv, "a.csv", text).with_option(key, true)).without_option(key)
+    };
+    assert!(plainer("\"a\nb\"\n").is_none() && plainer("\"a\"\nb\n").is_some());
 }

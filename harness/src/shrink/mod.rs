@@ -124,17 +124,11 @@ impl Shrinker<'_> {
     }
 
     fn simplify(&mut self) -> Result<(), Error> {
-        for key in self
-            .draft
-            .options
-            .keys()
-            .filter(|key| !self.request.defines.contains_key(*key))
-            .cloned()
-            .collect::<Vec<_>>()
-        {
-            let mut plainer = self.draft.clone();
-            plainer.options.remove(&key);
-            self.attempt(plainer)?;
+        let keys = self.draft.options.keys().filter(|key| !self.request.defines.contains_key(*key));
+        for key in Vec::from_iter(keys.cloned()) {
+            if let Some(plainer) = self.draft.without_option(&key) {
+                self.attempt(plainer)?;
+            }
         }
         for index in 0..self.draft.simpler().len() {
             let simpler = self

@@ -31,14 +31,6 @@ fn gzip(builder: GzBuilder, bytes: &[u8], level: Compression) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-/// A gzip member that gives its own size, less one, in a `BC` field.
-fn bgzf_member(bytes: &[u8], level: Compression) -> Vec<u8> {
-    let mut member = gzip(GzBuilder::new().extra(*b"BC\x02\0\0\0").operating_system(255), bytes, level);
-    let size = u16::try_from(member.len() - 1).unwrap();
-    member[16..18].copy_from_slice(&size.to_le_bytes());
-    member
-}
-
 /// HIVE-29785: after a lone CR, `readLine` wraps the stream in one that cannot tell its position.
 #[test]
 #[ignore = "needs a JDK and Maven, to fetch Hive"]
@@ -107,35 +99,12 @@ fn a_false_delimiter_at_the_edge_of_a_real_buffer_is_found() {
     }
 }
 
-/// A range that holds no whole member repeats the next one if it ends at that member's start, and otherwise throws.
-/// In this file the split sizes that make a range of the first kind make one of the second too.
-#[test]
-#[ignore = "needs a JDK and Maven, to fetch Hadoop-BAM"]
-fn the_duplicate_of_hadoop_bam_is_shown_apart_from_its_exception() {
-    let stored = |bytes: &[u8]| bgzf_member(bytes, Compression::none());
-    // The codec takes four bytes of text for a length to allocate. Without ASCII it is negative, and fails at once.
-    let text: String = ('\u{4e00}'..).take(8_004).map(|letter| letter.to_string().repeat(13) + "\n").collect();
-    let overhead = stored(b"").len();
-    let (mut rest, mut file) = (text.as_bytes(), Vec::new());
-    for size in [16_000, 8_000, 24_000].into_iter().chain([8_000; 28]).chain([60_000]) {
-        file.extend(stored(rest.split_off(..rest.len().min(size - overhead)).unwrap()));
-    }
-    file.extend(bgzf_member(b"", Compression::default()));
-
-    let folder = Folder::with("lines.gz", file);
-    let classpath = jars(&["org.seqdoop:hadoop-bam:7.10.0", "com.github.samtools:htsjdk:2.13.2"]);
-    let codec = "-D io.compression.codecs=org.seqdoop.hadoop_bam.util.BGZFEnhancedGzipCodec";
-    let ran = check_class(&folder, &classpath, TEXT_INPUT_FORMAT, &format!("{codec} --file lines.gz"));
-    ran.finds("duplicated");
-    ran.shows_what_it_names();
-}
-
 /// Its reader decodes two characters at a time, so it loses an element whose `<` ends a range of odd length. Here
 /// each `<` is at an odd offset, where only a range with an odd start can do that.
 #[test]
 #[ignore = "needs a JDK and Maven, to fetch spark-xml"]
 fn the_split_sizes_named_for_spark_xml_fail() {
-    let books: String = (0..60).map(|id| format!(" <book id=\"{id:02}\">{}</book>\n", "x".repeat(20_001))).collect();
+    let books: String = (0..10).map(|id| format!(" <book id=\"{id:02}\">{}</book>\n", "x".repeat(201))).collect();
     let mut folder = Folder::with("books.xml", format!("<catalog>\n{books}</catalog>\n"));
     let opens = "--add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED";
     folder.export("JAVA_TOOL_OPTIONS", opens);

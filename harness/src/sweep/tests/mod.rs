@@ -136,7 +136,7 @@ fn a_sample_is_called_one() {
     let slow = paced(Pace::Process, reference());
     let landmarks = |input, origin, cuts| chosen(&slow, &input, &named(Sweep::Landmarks), origin, cuts).1;
     assert_eq!(landmarks(lines(9, 9000), Origin::Case(1), Cuts::Anywhere), "some landmarks");
-    assert_eq!(landmarks(lines(9, 18_000), Origin::User, Cuts::Anywhere), "845 of 2000 landmarks");
+    assert_eq!(landmarks(lines(9, 18_000), Origin::User, Cuts::Anywhere), "845 of 2,000 landmarks");
     assert_eq!(landmarks(lines(9, 9000), Origin::Case(1), Cuts::OwnSplits), "some sizes");
     assert_eq!(landmarks(lines(9, 90), Origin::Case(1), Cuts::OwnSplits), "every size");
     assert_eq!(landmarks(text("\n\n\n\n"), Origin::User, Cuts::Anywhere), "landmarks");
