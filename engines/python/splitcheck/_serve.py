@@ -65,7 +65,10 @@ class Reader:
 
 
 def _takes_options(function: Callable[..., Any]) -> bool:
-    return "options" in inspect.signature(function).parameters
+    try:
+        return "options" in inspect.signature(function).parameters
+    except ValueError:  # A native function need not have a signature.
+        return False
 
 
 def _with_hyphens(keywords: dict[str, Any]) -> dict[str, Any]:
@@ -77,16 +80,26 @@ def serve(reader: Function | Reader | Mapping[str, Reader], **declaration: Any) 
 
     The keywords are a declaration that all of them share.
     """
+    converse(standard_pipes(), reader, declaration)
+
+
+def standard_pipes() -> Connection:
+    """Takes standard input and output for the protocol."""
     replies = os.fdopen(os.dup(1), "wb")
     # What a reader prints goes to standard error, and it cannot take the requests for its own input.
     sys.stdout.flush()
     os.dup2(2, 1)
     requests = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    converse(Connection(requests, replies), reader, declaration)
+    return Connection(requests, replies)
 
 
-def converse(pipes: Connection, reader: Function | Reader | Mapping[str, Reader], shared: dict[str, Any]) -> None:
+def converse(
+    pipes: Connection,
+    reader: Function | Reader | Mapping[str, Reader],
+    shared: dict[str, Any],
+    on_error: Callable[[Exception], None] = lambda _: None,
+) -> None:
     def declared(each: Reader) -> dict[str, Any]:
         return {**each.implied, **_with_hyphens(shared), **each.declaration}
 
@@ -112,6 +125,7 @@ def converse(pipes: Connection, reader: Function | Reader | Mapping[str, Reader]
         except SetupError as error:
             pipes.send(b"X", _message(error))
         except Exception as error:  # noqa: BLE001 (any failure is a finding)
+            on_error(error)
             pipes.send(b"C" if isinstance(error, MemoryError) else b"E", type(error).__name__, _message(error))
         pipes.flush()
 
