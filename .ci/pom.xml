@@ -21,6 +21,17 @@
       <version>4.0.4</version>
       <classifier>shaded</classifier>
     </dependency>
+    <!-- For the examples' tests. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <version>5.11.4</version>
+    </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+    </dependency>
     <!-- For the other adapters and the tests' fixtures, which need none of what these bring with them. -->
     <dependency>
       <groupId>org.apache.beam</groupId>
