@@ -27,15 +27,23 @@ Subject = Function | Reader | Mapping[str, Reader]
 PathLike = str | os.PathLike[str]
 
 
+class _Case(str):
+    """One of `cases`, whose fellows are checked by other tests."""
+
+
 def assert_exactly_once(
     read_range: Subject | None = None, corpus: str | Iterable[str] | None = None, **keywords: Any
 ) -> None:
     """Raises `AssertionError` unless each record is read exactly once, however the input is cut.
 
-    It takes the arguments of `check`.
+    It takes the arguments of `check`. One of `cases` that holds nothing for this reader is skipped.
     """
     __tracebackhide__ = True
     results = check(read_range, corpus, **keywords)
+    if isinstance(corpus, _Case) and _had_nothing_to_read(results):
+        from unittest import SkipTest
+
+        raise SkipTest(f"{corpus} holds no record for this reader")
     if not results.passed:
         raise AssertionError(str(results))
 
@@ -99,7 +107,7 @@ def check(
 
 def cases(corpus: str = "text") -> list[str]:
     """The cases of a corpus, such as `text/crlf`, to be the parameters of a test and then its `corpus`."""
-    found = [word for word in _listed() if word.startswith(f"{corpus}/")]
+    found: list[str] = [_Case(word) for word in _listed() if word.startswith(f"{corpus}/")]
     if not found:
         known = dict.fromkeys(word.split("/")[0] for word in _listed())
         raise SetupError(f"there is no corpus named {corpus!r}; there are {', '.join(known)}")
@@ -110,6 +118,13 @@ def cases(corpus: str = "text") -> list[str]:
 def _listed() -> list[str]:
     listing = subprocess.run([binary(), "list"], capture_output=True, encoding="utf-8", check=True).stdout
     return re.findall(r"^[\w-]+/\S+", listing, re.MULTILINE)
+
+
+def _had_nothing_to_read(results: Results) -> bool:
+    """Whether every input had an outcome that counts neither for a pass nor against it."""
+    outcomes = {outcome for row in results.report["results"] for outcome in row["outcomes"]}
+    is_quiet = results.exit_code == 2 and not results.findings and not results.report["interrupted"]
+    return is_quiet and bool(outcomes) and outcomes <= {"empty", "not-sampled", "not-taken"}
 
 
 def _reader(read_range: Subject | None, run_job: Function | None) -> Subject:

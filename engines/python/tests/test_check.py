@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+import unittest
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -107,6 +108,16 @@ def test_a_case_is_a_corpus(tmp_path: Path) -> None:
     assert "text/crlf" in splitcheck.cases("text")
     results = splitcheck.check(lines, "text/crlf", seeds=range(1, 3), snapshots=tmp_path)
     assert results.passed and [row["case"] for row in results.report["results"]] == ["text/crlf@1", "text/crlf@2"]
+
+
+def test_a_listed_case_is_skipped_only_if_it_holds_nothing_to_read(tmp_path: Path) -> None:
+    listed = {str(case): case for case in splitcheck.cases("text")}
+    with pytest.raises(unittest.SkipTest):
+        splitcheck.assert_exactly_once(lines, listed["text/empty-file"], snapshots=tmp_path)
+    with pytest.raises(AssertionError, match="inconclusive"):
+        splitcheck.assert_exactly_once(lines, "text/empty-file", snapshots=tmp_path)
+    with pytest.raises(AssertionError, match="inconclusive"):
+        splitcheck.assert_exactly_once(lambda path, start, end: [], listed["text/lf"], snapshots=tmp_path)
 
 
 def test_mistakes_are_named(tmp_path: Path) -> None:
