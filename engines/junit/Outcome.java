@@ -22,6 +22,7 @@ final class Outcome {
   String findings() {
     return output
         .replaceAll("(?m)^  (replay|accept) +splitcheck .*\n", "")
+        .replaceAll("(?m)^  note +To replay it.*\n( {10}.*\n)*", "")
         .replace("`splitcheck accept`", "-D" + ACCEPT_PROPERTY + "=true");
   }
 
