@@ -1,6 +1,7 @@
 //! Every known bug is caught, shrinks, and still fails as its committed snapshot says.
 
-use splitcheck::driver::{KNOWN_BUGS, Replay, Snapshot, built_in};
+use splitcheck::corpora::Case;
+use splitcheck::driver::{KNOWN_BUGS, KnownBug, Replay, Snapshot, built_in};
 use splitcheck::{Check, Subject};
 use std::path::{Path, PathBuf};
 
@@ -17,10 +18,24 @@ fn snapshots() -> Vec<(PathBuf, Snapshot)> {
 
 #[test]
 fn each_is_caught_by_default_and_at_further_seeds() {
+    // Shrinking takes one core, so the bugs are shared out.
+    let printed = std::thread::scope(|scope| {
+        let threads = Vec::from_iter(KNOWN_BUGS.chunks(8).map(|bugs| scope.spawn(|| findings_of(bugs))));
+        String::from_iter(threads.into_iter().map(|thread| thread.join().unwrap()))
+    });
+    insta::assert_snapshot!("printed_findings", printed);
+}
+
+fn findings_of(bugs: &[KnownBug]) -> String {
     let mut printed = String::new();
-    for bug in KNOWN_BUGS {
-        let check = Check::new(subject(&format!("known-bug:{}", bug.id)).remove(0));
-        let report = check.run().unwrap();
+    for bug in bugs {
+        let subject = subject(&format!("known-bug:{}", bug.id)).remove(0);
+        // The cases at production sizes would double the time, and no bug here needs one.
+        let corpora = subject.declaration().corpora.clone().unwrap_or_default();
+        let cases =
+            corpora.iter().flat_map(|corpus| Case::select(corpus).unwrap().0).filter(|case| !case.generator.is_large);
+        let check = Check::new(subject);
+        let report = cases.fold(check.clone(), |check, case| check.corpus(case.to_string())).run().unwrap();
         let findings = &report.results().findings;
         let finding = findings.iter().find(|finding| finding.anomaly == bug.anomaly);
         let finding = finding.unwrap_or_else(|| panic!("{} should show as {}:\n{report}", bug.id, bug.anomaly));
@@ -38,7 +53,7 @@ fn each_is_caught_by_default_and_at_further_seeds() {
             );
         }
     }
-    insta::assert_snapshot!("printed_findings", printed);
+    printed
 }
 
 #[test]

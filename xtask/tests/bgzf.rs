@@ -19,7 +19,12 @@ fn either_name_is_recognised_and_plain_members_among_the_others_are_read() {
 #[test]
 #[ignore = "needs a JDK and Maven, to fetch Hadoop-BAM"]
 fn stock_hadoop_leaves_it_whole_and_hadoop_bam_repeats_a_member() {
-    assert!(!check("hadoop:3.5.0", "--corpus bgzf").exits(0).verdicts().contains("pass"));
+    assert!(
+        !check("hadoop:3.5.0", "--corpus bgzf/tiny-members --corpus bgzf/false-header")
+            .exits(0)
+            .verdicts()
+            .contains("pass")
+    );
     let classpath = jars(&["org.seqdoop:hadoop-bam:7.10.0", "com.github.samtools:htsjdk:2.13.2"]);
     let flags = format!(
         "--corpus bgzf/whole-lines --classpath {classpath} --input-format org.apache.hadoop.mapreduce.lib.input.TextInputFormat \

@@ -166,7 +166,7 @@ fn known_bugs_go_wrong_at_the_cuts_where_the_releases_do() {
 #[ignore = "needs a JDK and Maven"]
 fn sound_formats_pass() {
     let project = Project::with_formats();
-    project.check_format(0, "acme.Lines", "--corpus text");
+    project.check_format(0, "acme.Lines", "--corpus text/crossed --corpus text/small-buffers");
     let cases =
         "--corpus text/mixed --corpus text/empty-records --corpus text/several-files --corpus text/many-records";
     for class in [

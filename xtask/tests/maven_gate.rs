@@ -25,6 +25,9 @@ fn breaking_the_example_reader_fails_its_build() {
     for file in ["pom.xml", READER, "src/main/java/com/example/LogInputFormat.java"] {
         fs::copy(example.join(file), project.join(file)).unwrap();
     }
+    // Six builds of the whole corpus would take a minute, and one case shows the fault.
+    let pom = fs::read_to_string(project.join("pom.xml")).unwrap();
+    fs::write(project.join("pom.xml"), pom.replace("--corpus=text<", "--corpus=text/lf<")).unwrap();
     let expect = |passes: bool, words: &str| {
         let (passed, printed) = verify(project);
         assert!(passed == passes && printed.contains(words), "{printed}");

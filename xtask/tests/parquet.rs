@@ -36,7 +36,7 @@ fn hostile_footers_are_refused_by_name() {
         (file(&nested), "nests more deeply"),
         (b"PAR1\0\xff\xff\xff\x7fPAR1".into(), "footer is longer"),
         (whole[..whole.len() - 1].into(), "truncated"),
-        ([b"PAR1\x15", &whole[200..]].concat(), "outside the file"),
+        ([b"PAR1\x15", &whole[60..]].concat(), "outside the file"),
     ] {
         let ran = Folder::with("a.parquet", bytes).check("reference", "--file a.parquet").exits(2);
         assert!(ran.says(cause), "{}", ran.said);

@@ -29,10 +29,14 @@ final class StockReaders {
   private Declaration declared = new Declaration();
 
   StockReaders() {
-    // These wrap the reader of TextInputFormat, which gets the full sweep, so a smaller one will do.
+    // These wrap the reader of TextInputFormat, which gets the full sweep, so a smaller one will
+    // do.
     UnaryOperator<Declaration> plainText =
         reader ->
-            reads(reader, "lines", "text").with("scope", "generated").with("pace", "engine").withList("lacks", "sparse");
+            reads(reader, "lines", "text")
+                .with("scope", "generated")
+                .with("pace", "engine")
+                .withList("lacks", "sparse");
     add(
         "TextInputFormat",
         OLD,

@@ -25,6 +25,7 @@ final class SparkScan {
   private final FileSourceScanExec plan;
   private final Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> reader;
 
+  @SuppressWarnings("unchecked") // Java sees the result of adding to a Scala map as a raw one.
   SparkScan(Dataset<Row> rows) {
     Object leaf = rows.queryExecution().sparkPlan().collectLeaves().head();
     if (!(leaf instanceof FileSourceScanExec)) {
