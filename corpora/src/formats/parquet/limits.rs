@@ -9,7 +9,7 @@ use splitcheck_oracles::Range;
 use std::io::{self, Seek, SeekFrom};
 
 pub(super) const MAX_FOOTER_BYTES: u64 = 16 << 20;
-/// Real files that repeat one value come to about half of this.
+/// A few bytes can claim billions of equal values, and each would have to be read.
 pub(super) const MAX_VALUES_PER_BYTE: u64 = 20_000;
 const MAX_SCHEMA_DEPTH: usize = 100;
 /// Of a dictionary, or of a page of lists, which may all be held at once.
