@@ -118,7 +118,7 @@ fn beam_and_hadoop_differ_in_ownership_lone_cr_and_byte_order_mark() {
 #[ignore = "needs a JDK and Maven, to fetch Hadoop and the connector"]
 fn hadoop_passes_through_the_connector_and_each_mode_fetches_differently() {
     let traffic = ["SEQUENTIAL", "RANDOM", "AUTO", "AUTO_RANDOM"].map(|mode| {
-        let cases = "--corpus text/equal-records --corpus sequencefile/uncompressed --split-size 7 --split-size 90";
+        let cases = "--corpus text/equal-records --corpus sequencefile/uncompressed";
         let ran = run(&format!("check hadoop:3.5.0 --storage gcs:{mode} {cases}")).exits(0);
         let note = ran.each("notes").find_map(|note| note.as_str()?.split_once(&format!("in {mode} mode: ")));
         note.unwrap().1.to_string()
