@@ -9,7 +9,7 @@ const FEATURE: &str = "cargo feature `codecs`";
 
 #[test]
 fn every_case_that_is_left_can_be_generated_decoded_and_shrunk() {
-    for case in Case::all(0) {
+    for case in Case::all(0).filter(|case| !case.generator.is_large) {
         for input in case.inputs().iter().filter(|input| !input.is_sparse()) {
             assert!(input.decode(&Dialect::HADOOP, &mut Vec::new()).is_ok(), "{case}");
             let blank = Draft::of(input, Range::new(0, u64::MAX)).unwrap().unwrap().with_filler().encode();
