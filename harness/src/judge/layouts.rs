@@ -78,14 +78,14 @@ impl OtherLayout {
         let is_telling = |count| if unsplit.digest.count == 0 { count == decoded.digest.count } else { count > 0 };
         let differs =
             |(digest, _): &(Digest, Kept)| is_telling(digest.count) && unsplit.digest.against(digest, rules).is_some();
-        if unsplit.failure.is_some() || !read_whole(&runner.on(&copy), None)?.is_some_and(|read| differs(&read)) {
+        if unsplit.failure.is_some() {
             return Ok(None);
         }
+        let Some((digest, _)) = read_whole(&runner.on(&copy), None)?.filter(differs) else { return Ok(None) };
         // A draft has no statistics. If that alone mends the read, the reader skips row groups by them, as it may.
-        let as_laid_out = || read_whole(&runner.on(&Staged::new(draft.encode())), None);
         if input.format == Format::Parquet
-            && let Some(((drafted, _), (plain, _))) = as_laid_out()?.zip(read_whole(&runner.on(&copy), None)?)
-            && drafted.against(&plain, rules).is_none()
+            && let Some((drafted, _)) = read_whole(&runner.on(&Staged::new(draft.encode())), None)?
+            && drafted.against(&digest, rules).is_none()
         {
             return Ok(None);
         }
@@ -98,7 +98,7 @@ impl OtherLayout {
         let (ours, theirs) = (identities(runner)?, identities(&runner.on(&copy))?);
         let unmatched = ours.difference(&theirs).count().min(theirs.difference(&ours).count());
         let words = "a copy of this file that has the same records in one block";
-        (unmatched == 0).then(|| Self::of(Source::Copy(copy, words), runner)).transpose()
+        Ok((unmatched == 0).then_some(Self { digest, source: Source::Copy(copy, words) }))
     }
 
     /// For lines with a byte order mark, or with no last terminator: a copy without the one or with the other,

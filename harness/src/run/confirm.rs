@@ -119,7 +119,7 @@ impl Candidate {
             ));
         }
         notes.extend(cross_check(&judge, &seen, witness.split_size)?);
-        let at_defaults = at_default_size(&judge, &seen, &witness)?;
+        let at_defaults = at_default_size(&judge, &seen)?;
         Ok(Some(Reproduced { counterexample, witness, output: seen.output, notes, at_defaults }))
     }
 

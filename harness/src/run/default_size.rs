@@ -6,21 +6,21 @@ use crate::judge::{Judge, Observation};
 use crate::subject::{SizeUnit, Staged};
 use splitcheck_corpora::padding;
 use splitcheck_oracles::text::{counted, grouped};
-use splitcheck_oracles::{Anomaly, Injection, Plan, Witness};
+use splitcheck_oracles::{Anomaly, Injection, Plan};
 
 /// One sentence, if the reader declares such a size. The witness is padded until one of its cuts falls there, and is run.
-pub(super) fn at_default_size(own: &Judge, seen: &Observation, witness: &Witness) -> Result<Option<String>, Error> {
+pub(super) fn at_default_size(own: &Judge, seen: &Observation) -> Result<Option<String>, Error> {
     let (reader, length) = (own.subject(), own.input().bytes());
     let Some(size) = reader.declaration.default_split_size.filter(|_| seen.injection.is_none()) else {
         return Ok(None);
     };
-    let cuts = match (&seen.plan, witness.split_size) {
-        (Plan::Unsplit, _) => return Ok(Some("Yes: it takes no cut.".into())),
-        (Plan::Size(failing), _) if *failing == size => return Ok(Some("Yes: this is the default size.".into())),
-        (Plan::Size(failing), _) => {
+    let cuts = match &seen.plan {
+        Plan::Unsplit => return Ok(Some("Yes: it takes no cut.".into())),
+        Plan::Size(failing) if *failing == size => return Ok(Some("Yes: this is the default size.".into())),
+        Plan::Size(failing) => {
             Vec::from_iter((1..).map(|nth| nth * failing).take_while(|cut| *cut < length).take(DEFAULT_SIZE_CUTS))
         }
-        (plan, _) => plan.cuts().to_vec(),
+        plan => plan.cuts().to_vec(),
     };
     // A reader that is given a count cuts in the middle, so there must be as much after the cut as before it.
     let total = (reader.declaration.size_unit == Some(SizeUnit::Count)).then_some(2 * size);
