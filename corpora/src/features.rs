@@ -87,6 +87,8 @@ pub enum Feature {
     NestedElements,
     /// An XML comment, CDATA section or the like that holds the records' start or end tag.
     QuotedTags,
+    /// A last line that does not end in LF, or in the custom delimiter.
+    Unterminated,
 }
 
 /// The features that [`Input::outline`] settles.
@@ -94,6 +96,13 @@ const IN_OUTLINE: [Feature; 8] = {
     use Feature::*;
     [SeveralFiles, HiddenFiles, Sparse, LooseEncoding, Gzip, Bzip2, BgzSuffix, SelfOverlappingDelimiter]
 };
+
+impl std::fmt::Display for Feature {
+    /// Its name in a declaration.
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
 
 impl Feature {
     /// With these, no reader that starts at a cut can tell a record from what only looks like one.
@@ -222,6 +231,7 @@ impl Visitor for Scan {
         let has_later_bom = self.is_text && !line.is_ascii() && parts.enumerate().any(is_marked_later);
         self.features.extend(present([
             (Feature::CrCrLf, before_crlf.is_some_and(|line| line.ends_with(b"\r"))),
+            (Feature::Unterminated, self.is_text && !is_terminated),
             (Feature::LaterBom, has_later_bom),
             (Feature::Crlf, before_crlf.is_some()),
             (Feature::LoneCr, self.ends_at_lf && line.contains(&b'\r')),

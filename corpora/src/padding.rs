@@ -86,8 +86,8 @@ fn holding(input: &Input, bytes: Vec<u8>) -> Input {
     Input { plans: Vec::new(), ..input.with_content(Content::Memory(bytes.into())) }
 }
 
-/// Uncompressed UTF-8 lines with exactly `before` bytes of filler rows ahead of the first record, which must start
-/// before `cut`. The rows have that record's shape and terminator. With `total`, more follow until the file is that long.
+/// Uncompressed UTF-8 lines with exactly `before` bytes of filler rows ahead of both the first record and
+/// `cut`. The rows have that record's shape and terminator. With `total`, more follow until the file is that long.
 pub fn with_rows(input: &Input, cut: u64, before: u64, total: Option<u64>) -> Result<Option<Input>, DecodeError> {
     let is_lines = matches!(input.format, Format::Lines | Format::Csv | Format::Jsonl) && !input.is_compressed();
     let [File { content: Content::Memory(bytes), .. }] = &input.files[..] else { return Ok(None) };
@@ -96,7 +96,14 @@ pub fn with_rows(input: &Input, cut: u64, before: u64, total: Option<u64>) -> Re
     }
     let mut first = FirstRow::default();
     input.decode(&Dialect::HADOOP, &mut first)?;
-    let Some((at, record)) = first.record.filter(|(at, _)| *at <= cut as usize) else { return Ok(None) };
+    let Some((at, record)) = first.record else { return Ok(None) };
+    // Blank lines and comments can follow the filler, but a header and a preamble must stay first.
+    let has_opening = [options::CSV_HEADER, options::CSV_SKIP].iter().any(|key| input.options.contains_key(*key));
+    let at = match at <= cut as usize {
+        true => at,
+        false if has_opening => return Ok(None),
+        false => 0,
+    };
     let at = if at == 0 && bytes.starts_with(BOM) { BOM.len() } else { at };
     let terminator = first.terminator.map_or(options::terminator(&input.options), |range| &bytes[range]);
     let (head, tail) = match input.format {

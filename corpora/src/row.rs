@@ -3,7 +3,7 @@
 //! Each field is its length as a big-endian `i32` and then its bytes. A null is the length -1 alone.
 
 use crate::wire::{Wire, int};
-use splitcheck_oracles::text::escape;
+use splitcheck_oracles::text::quoted;
 use std::io;
 
 const NULL: i32 = -1;
@@ -33,7 +33,7 @@ pub fn show(mut bytes: &[u8], is_whole: bool) -> String {
     while let Some((length, rest)) = bytes.split_first_chunk() {
         let length = usize::try_from(i32::from_be_bytes(*length)).ok();
         let (field, rest) = rest.split_at(length.unwrap_or(0).min(rest.len()));
-        fields.push(length.map_or("null".into(), |_| format!("\"{}\"", escape(field))));
+        fields.push(length.map_or("null".into(), |_| quoted(field)));
         bytes = rest;
     }
     format!("[{}{}]", fields.join(", "), if is_whole { "" } else { "..." })

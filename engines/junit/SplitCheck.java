@@ -52,7 +52,7 @@ public final class SplitCheck {
               + " has a constructor with no parameters");
     }
     Path snapshots = Paths.get("splitcheck-snapshots", type.getName().replace('$', '.'));
-    return new SplitCheck(type, Arrays.asList("check", subject), snapshots);
+    return new SplitCheck(type, Arrays.asList("check", "--quiet", subject), snapshots);
   }
 
   /** Adds generated input, as {@code NAME[/CASE][@SEED]}. */

@@ -87,7 +87,7 @@ impl Exec {
                     sink.took(Some(0), job.is_metered().then(|| child.bytes_read()).flatten());
                     return Ok(Some(failure));
                 }
-                Err(_) if retry || self.timeouts.known_to_hang() => {
+                Err(_) if retry || self.timeouts.is_one_proof(job) => {
                     self.timeouts.hung();
                     return Ok(Some(silence()));
                 }
@@ -153,9 +153,5 @@ impl BatchReader for Exec {
             }
         }
         Ok(())
-    }
-
-    fn restart(&self) {
-        self.timeouts.doubt();
     }
 }

@@ -47,6 +47,7 @@ fn installed_version(engine: &Engine, settings: &Settings) -> Result<Option<Stri
 fn environment(name: &str, requirements: &[String]) -> Result<PathBuf, Error> {
     let python = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
     let folder = cache::entry(&format!("{name}-{}", cache::digest(requirements)), |folder| {
+        log::info!("installing {name} with pip, for this and later runs");
         let step = |command: &mut Command, trouble: &str| {
             process::run(command, NO_PYTHON)?.map(drop).map_err(|output| {
                 let cause = output.lines().rfind(|line| line.starts_with("ERROR")).unwrap_or(output.trim());

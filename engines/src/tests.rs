@@ -2,7 +2,9 @@
 
 use crate::jvm::maven;
 use crate::{Settings, cache};
-use splitcheck::{Anomaly, BatchSplitter, Error, Input, Job, Limits, Range, Sink, Split, Staged, Subject, WholeJobs};
+use splitcheck::{
+    Anomaly, BatchSplitter, Error, FreshProcess, Input, Job, Limits, Range, Sink, Split, Staged, Subject, WholeJobs,
+};
 use splitcheck_corpora::Format;
 use std::path::Path;
 use std::time::Duration;
@@ -103,13 +105,16 @@ fn a_crash_quotes_standard_error() {
 
 #[test]
 #[ignore = "needs Python"]
-fn a_child_lives_from_batch_to_batch_until_a_restart() {
-    let bench = Bench::adapter("raise KeyError(os.getpid())");
-    let child = || bench.lines()[2].failure().unwrap().message.clone();
-    let first = child();
-    assert_eq!(child(), first);
-    bench.subject.reader().restart();
-    assert_ne!(child(), first);
+fn a_child_lives_from_batch_to_batch_and_a_fresh_one_reads_only_its_own_inputs() {
+    let mut bench = Bench::adapter("raise KeyError(os.getpid())");
+    let mut child = |process: Option<&FreshProcess>| {
+        bench.staged = bench.staged.in_process(process.cloned());
+        bench.lines()[2].failure().unwrap().message.clone()
+    };
+    let (one, other) = (FreshProcess::default(), FreshProcess::default());
+    let children = [None, Some(&one), Some(&other)].map(&mut child);
+    assert_eq!(std::collections::BTreeSet::from_iter(&children).len(), 3);
+    assert_eq!([None, Some(&one), Some(&other)].map(child), children);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use splitcheck::driver::budgets::{
     KNOWN_HANG_FACTOR, MAX_JOB_PIECES, MIN_START, MIN_TIMEOUT, RETRY_FACTOR, SLOWEST_BYTES_PER_SECOND, SLOWEST_PIECE,
     START_FACTOR,
 };
-use splitcheck::{Anomaly, Failure, Input, Pace, Split, WholeJobs};
+use splitcheck::{Anomaly, Failure, Input, Job, Pace, Split, WholeJobs};
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -27,14 +27,12 @@ pub(crate) struct Timeouts {
 struct Seen {
     pace: Pace,
     hangs: bool,
-    /// Set while a finding is being confirmed, which earns the next silence a second try.
-    doubted: bool,
     longest_silence: Option<Duration>,
 }
 
 impl Timeouts {
     pub fn new(timeout: Option<Duration>, pace: Pace) -> Self {
-        Self { timeout, seen: Mutex::new(Seen { pace, hangs: false, doubted: false, longest_silence: None }) }
+        Self { timeout, seen: Mutex::new(Seen { pace, hangs: false, longest_silence: None }) }
     }
 
     pub fn set_pace(&self, pace: Pace) {
@@ -60,13 +58,9 @@ impl Timeouts {
         limit.saturating_add(scan).saturating_add(scheduling).saturating_mul(if retry { RETRY_FACTOR } else { 1 })
     }
 
-    /// Whether running out of time once is proof enough.
-    pub fn known_to_hang(&self) -> bool {
-        matches!(*self.seen(), Seen { hangs: true, doubted: false, .. })
-    }
-
-    pub fn doubt(&self) {
-        self.seen().doubted = true;
+    /// Whether running out of time once is proof enough. It is not where a finding is being confirmed.
+    pub fn is_one_proof(&self, job: Job) -> bool {
+        self.seen().hangs && job.staged.process().is_none()
     }
 
     /// Notes a silence that ended in an answer.
@@ -77,8 +71,7 @@ impl Timeouts {
 
     /// Notes a confirmed hang.
     pub fn hung(&self) {
-        let mut seen = self.seen();
-        (seen.hangs, seen.doubted) = (true, false);
+        self.seen().hangs = true;
     }
 
     fn base(&self) -> Duration {

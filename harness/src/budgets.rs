@@ -335,10 +335,19 @@ pub const MAX_LOCATED_RECORDS: u64 = 1 << 20;
 pub const SIZES_TRIED_FOR_CUT: usize = 24;
 /// ...of which this many may cost a timeout or a pass over a large file.
 pub const DEAR_SIZES_TRIED_FOR_CUT: usize = 2;
+/// A witness is printed whole if that takes no more than this many of its bytes, counting a repeated unit once.
+pub const MAX_QUOTED_BYTES: u64 = 200;
+/// The features of a larger witness would take a pass to find, and tell little.
+pub const MAX_SURVEYED_BYTES: u64 = 16 * MIB;
+/// A plain copy of a witness is swept as one of a case of this many inputs, if it has no more than these bytes.
+pub const PLAINER_CASE_INPUTS: usize = 8;
+pub const MAX_PLAINER_BYTES: u64 = 256 * KIB;
 /// While shrinking, inputs up to this length are simply swept in full.
 pub const SHRINK_TINY_BYTES: u64 = 10;
 /// How many sizes that cut at a landmark are tried on each smaller input.
 pub const SHRINK_SIZES: usize = 8;
+/// And how many just below the one that failed.
+pub const SHRINK_NEAR_SIZES: u64 = 3;
 /// A size is tried on a smaller input if it makes no more splits than this, or than the failing size did.
 pub const SHRINK_SPLITS: u64 = 64;
 /// Cuts near this many landmarks are looked at for one that lies as the failing cut did.

@@ -72,7 +72,7 @@ pub use error::{Error, ReadError};
 pub use judge::{Keys, Overrides, Truth};
 pub use splitcheck_corpora::{Dialect, Feature, Format, Input, Projection, Terminators};
 pub use splitcheck_oracles::{Anomaly, Failure, Key, Plan, Range};
-pub use subject::{BatchReader, BatchSplitter, CrossCheck, Job, Limits, Staged, WholeJobs};
+pub use subject::{BatchReader, BatchSplitter, CrossCheck, FreshProcess, Job, Limits, Staged, WholeJobs};
 pub use subject::{
     Cuts, Declaration, Extent, Reader, Scope, Sink, SizeUnit, Source, Split, Splitter, StockSplitter, Subject,
 };
@@ -93,7 +93,7 @@ pub mod driver {
     pub use crate::leftovers::{IfExists, Leftover, Listed, listed, temporary_folder, write_atomically, write_whole};
     pub use crate::ownership::ownership;
     pub use crate::run::user_files::{SNAPSHOT_FOLDER, is_passed_over};
-    pub use crate::run::{Run, Target, conclude, merge};
+    pub use crate::run::{Event, Run, Target, conclude, merge};
     pub use crate::subject::{Amendment, io_meter};
     pub use crate::sweep::Request;
 

@@ -1,6 +1,6 @@
 //! What a run reports: faults of one subject, and differences between two.
 
-use crate::{Anomaly, FailureMap, Range, Signature, Witness};
+use crate::{Anomaly, FailureClass, FailureMap, Form, Range, Signature, Witness};
 use serde::{Deserialize, Serialize};
 
 /// One fault, however many plans show it.
@@ -11,8 +11,17 @@ pub struct Finding {
     pub reader: String,
     /// Where it was first seen: a case id, or a user's file.
     pub case: String,
+    /// What happens, and when: `A line that starts on a cut is read twice`.
+    #[serde(default)]
+    pub heading: String,
     pub anomaly: Anomaly,
     pub signature: Signature,
+    /// The other ways in which it shows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forms: Vec<Form>,
+    /// How its witness fails once that is uncompressed, or moved from a far offset.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plainer: Vec<FailureClass>,
     pub status: Status,
     /// The size of the witness's input.
     pub input_bytes: u64,

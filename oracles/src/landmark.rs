@@ -93,9 +93,12 @@ fn around(landmarks: &[Landmark], cut: u64) -> &[Landmark] {
     &landmarks[after.saturating_sub(3)..landmarks.len().min(after + 1)]
 }
 
-/// The landmark closest to `cut`; of several that touch it, the last.
+/// The landmark closest to `cut`. Of several that touch it, that is a false start of a delimiter, or else the last.
 pub fn nearest(landmarks: &[Landmark], cut: u64) -> Option<&Landmark> {
-    around(landmarks, cut).iter().rev().min_by_key(|landmark| landmark.distance_to(cut))
+    around(landmarks, cut)
+        .iter()
+        .rev()
+        .min_by_key(|landmark| (landmark.distance_to(cut), landmark.kind != LandmarkKind::Prefix))
 }
 
 /// Each way in which `cut` touches a landmark: it can end one and start the next.

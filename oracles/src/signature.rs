@@ -1,7 +1,8 @@
-//! One fault, one finding: how failures are told apart and grouped.
+//! How failures are told apart.
 
 use crate::{Anomaly, LandmarkKind, Place, Site};
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -14,6 +15,8 @@ pub const SHORT_READS: &str = "short-reads";
 pub const SMALL_BUFFER: &str = "small-buffer";
 /// The need of a job that fails at a size below its input's longest record.
 pub const SHORT_SIZE: &str = "short-size";
+/// The need of a failure in a sparse file of gigabytes.
+pub const FAR_OFFSET: &str = "far-offset";
 
 fn is_injected(needs: &BTreeSet<String>) -> bool {
     needs.contains(SHORT_READS) || needs.contains(SMALL_BUFFER)
@@ -29,7 +32,7 @@ pub struct Signature {
     /// The kind of landmark that the input's format is split on.
     pub family: LandmarkKind,
     pub site: Site,
-    /// The options, and the kinds of injection, that it takes.
+    /// The options and the kinds of injection that it takes, and for a whole job the features of the input.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub needs: BTreeSet<String>,
     /// The class of the exception, for an error.
@@ -60,9 +63,40 @@ pub struct FailureCount {
     /// The sum of a hash of each failing plan with its output.
     #[serde(with = "crate::text::hex_word")]
     pub digest: u64,
+    /// Other classes that spoil the same reads in some of the row's inputs, and how many of the plans are in those.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub beside: BTreeSet<FailureClass>,
+    #[serde(default)]
+    pub plans_beside: u64,
+}
+
+impl FailureCount {
+    pub fn new(class: FailureClass, plans: u64) -> Self {
+        Self { class, plans, digest: 0, beside: BTreeSet::new(), plans_beside: 0 }
+    }
+
+    /// Adds more plans of the same class.
+    pub fn add(&mut self, more: Self) {
+        (self.plans, self.plans_beside) = (self.plans + more.plans, self.plans_beside + more.plans_beside);
+        self.digest = self.digest.wrapping_add(more.digest);
+        self.beside.extend(more.beside);
+    }
 }
 
 impl Signature {
+    /// The class of failures that have just this signature.
+    pub(crate) fn class(&self) -> FailureClass {
+        let Self { anomaly, cuts, family, site, needs, exception } = self.clone();
+        let sites = BTreeSet::from_iter(Some(site).filter(|site| site.place != Place::Away));
+        FailureClass { anomaly, cuts, family, sites, at_first_landmark: false, needs, exception }
+    }
+
+    /// Whether it covers `class`, and that is no fault of its own. Engines take other paths for a
+    /// record that is longer than a split.
+    pub fn accounts_for(&self, class: &FailureClass) -> bool {
+        self.covers(class) && self.needs.contains(SHORT_SIZE) == class.needs.contains(SHORT_SIZE)
+    }
+
     /// Whether it takes short reads or a small buffer.
     pub fn needs_injection(&self) -> bool {
         is_injected(&self.needs)
@@ -105,26 +139,35 @@ impl FailureClass {
     }
 
     /// The index of the one of `signatures` that these failures are counted under: their own, or
-    /// else the least that covers them.
+    /// else the most particular that covers them.
     pub fn claimant<'a>(&self, signatures: impl IntoIterator<Item = (usize, &'a Signature)>) -> Option<usize> {
         let own = self.signature();
         let covering = signatures.into_iter().filter(|(_, signature)| signature.covers(self));
-        covering.min_by_key(|(_, signature)| (**signature != own, *signature)).map(|(index, _)| index)
+        let remoteness = |signature: &'a Signature| {
+            (*signature != own, !signature.accounts_for(self), Reverse(signature.needs.len()), signature)
+        };
+        covering.min_by_key(|(_, signature)| remoteness(signature)).map(|(index, _)| index)
+    }
+
+    /// Whether the reader fails with an error on the whole input, with nothing injected.
+    pub fn is_unreadable(&self) -> bool {
+        self.anomaly == Anomaly::Error && self.cuts == 0 && !is_injected(&self.needs)
     }
 
     /// Whether this class accounts for `other` whichever of its sites is the true one. The
     /// relation is transitive, which is why shards can be grouped apart and merged.
     fn dominates(&self, other: &FailureClass) -> bool {
-        self != other
-            // Engines take other paths for a record that is longer than a split, with faults of their own.
-            && self.needs.contains(SHORT_SIZE) == other.needs.contains(SHORT_SIZE)
+        // These two spare the making of signatures for nearly every pair.
+        self.anomaly == other.anomaly
+            && self.needs.is_subset(&other.needs)
+            && self != other
             && (!self.at_first_landmark || other.at_first_landmark || other.cuts != 1)
-            && self.signature().covers(other)
+            && self.signature().accounts_for(other)
             && self.sites.iter().all(|site| self.signature_at(*site).covers(other))
     }
 }
 
-/// The classes that found a finding each: those that no other accounts for, one a signature.
+/// The classes that no other accounts for, one a signature.
 /// `classes` come in the order of their first failures, and keep it.
 pub fn leaders<'a>(classes: &[&'a FailureClass]) -> Vec<&'a FailureClass> {
     let distinct: BTreeSet<_> = classes.iter().collect();

@@ -19,6 +19,16 @@ pub fn escape(bytes: &[u8]) -> String {
     text
 }
 
+/// A string literal, as Python and Rust read it after a `b`.
+pub fn quoted(bytes: &[u8]) -> String {
+    let parts = bytes.split_inclusive(|byte| b"\"'".contains(byte)).map(|part| match part.split_last() {
+        Some((b'"', text)) => escape(text) + "\\\"",
+        Some((b'\'', text)) => escape(text) + "'",
+        _ => escape(part),
+    });
+    format!("\"{}\"", String::from_iter(parts))
+}
+
 /// The inverse of [`escape`], or `None` at a broken escape.
 pub fn unescape(text: &str) -> Option<Vec<u8>> {
     let mut rest = text.bytes();

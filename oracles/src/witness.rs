@@ -9,6 +9,9 @@ pub struct Witness {
     pub input_bytes: u64,
     /// What the input is made of: `2 bzip2 blocks`.
     pub layout: String,
+    /// A file that is small or repetitive, as an expression to paste: `"a\nb"`, or `"x" * 8191 + "\r\n"`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub content: Option<String>,
     pub options: Options,
     pub injection: Injection,
     /// A split size at which the subject's own splitter reaches this, if one does.
@@ -21,8 +24,11 @@ pub struct Witness {
     pub record: String,
     /// The cut that is to blame, unless the unsplit read is wrong.
     pub cut: Option<u64>,
-    /// Where that cut lies: `26 is the first byte of marker 2`.
+    /// Where that cut lies: `26, just before a bzip2 block marker at [26,33)`.
     pub cut_place: Option<String>,
+    /// The landmark nearest that cut: `a bzip2 block marker`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub landmark_name: String,
     /// The file's bytes round the cut.
     pub excerpt: Option<Excerpt>,
     /// At most 64, those nearest the cut, in file order.

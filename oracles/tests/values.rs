@@ -17,6 +17,9 @@ fn finding(status: Status) -> Finding {
     let (subject, reader, case, input_bytes, ranges, split_size, split_setting, snapshot) = Default::default();
     let (failing_plans, rows, witness, original, map, notes, commands) = Default::default();
     Finding {
+        heading: String::new(),
+        forms: Vec::new(),
+        plainer: Vec::new(),
         subject,
         reader,
         case,

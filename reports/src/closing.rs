@@ -5,24 +5,33 @@ use splitcheck_oracles::text::{counted, printable};
 use splitcheck_oracles::{Counts, Outcome, Results, Row, Status, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 
+pub struct Note {
+    pub words: String,
+    /// Whether it only tells how generated cases went, and asks for nothing to be done.
+    pub is_routine: bool,
+}
+
 /// The run's notes, then each of the rows' once, after where it applies. Those that explain why
 /// a check could not be made come before the others.
-pub fn notes(results: &Results) -> Vec<String> {
+pub fn notes(results: &Results) -> Vec<Note> {
     let mut noted: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
     for row in &results.results {
         row.notes.iter().for_each(|note| noted.entry(note).or_default().push(row));
     }
     let mut noted: Vec<_> = noted.into_iter().collect();
-    noted.sort_by_key(|(_, rows)| (rows.iter().all(|row| row.verdict != Verdict::Inconclusive), rows[0].order));
+    let is_routine = |rows: &[&Row]| rows.iter().all(|row| row.verdict != Verdict::Inconclusive && !row.is_file);
+    let is_conclusive = |rows: &[&Row]| rows.iter().all(|row| row.verdict != Verdict::Inconclusive);
+    noted.sort_by_key(|(_, rows)| (is_conclusive(rows), is_routine(rows), rows[0].order));
     let several_subjects = results.results.iter().any(|row| row.subject != results.results[0].subject);
     let placed = noted.iter().map(|(note, rows)| {
         let names = |name: fn(&Row) -> &str| rows.iter().map(|row| name(row)).collect::<BTreeSet<_>>();
         let cases = names(|row| &row.case);
         let inputs = few(if cases.len() == 1 { cases } else { names(|row| &row.corpus) });
         let subjects = if several_subjects { few(names(|row| &row.subject)) } else { String::new() };
-        format!("{}: {note}", joined([&subjects, &inputs], " on "))
+        (format!("{}: {note}", joined([&subjects, &inputs], " on ")), is_routine(rows))
     });
-    results.notes.iter().cloned().chain(placed).map(|note| printable(&note)).collect()
+    let all = results.notes.iter().map(|note| (note.clone(), false)).chain(placed);
+    all.map(|(words, is_routine)| Note { words: printable(&words), is_routine }).collect()
 }
 
 fn few(names: BTreeSet<&str>) -> String {

@@ -19,7 +19,7 @@ pub fn report(results: &Results) -> String {
     let mut findings: Vec<_> = results.findings.iter().collect();
     findings.sort_by_key(|finding| finding.status == Status::Known);
 
-    let table = (!results.results.is_empty()).then(|| table(&Summary::of(results).table()));
+    let table = (!results.results.is_empty()).then(|| table(&Summary::of(results).table(true)));
     let findings = findings.iter().map(|finding| match finding.status {
         Status::Known => {
             let body = fenced(&text::finding(finding, style));
@@ -34,7 +34,7 @@ pub fn report(results: &Results) -> String {
     let differences =
         differences.map(|each| section(&story::difference_headline(each), &text::difference_body(each, style)));
     let notes = closing::notes(results);
-    let notes = notes.iter().map(|note| format!("- {}\n", inline(note)));
+    let notes = notes.iter().map(|note| format!("- {}\n", inline(&note.words)));
 
     let mut left_out = 0;
     for part in table.into_iter().chain(differences).chain(findings).chain(notes) {

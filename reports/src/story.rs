@@ -2,19 +2,23 @@
 
 use splitcheck_oracles::text::{counted, escape, grouped, printable};
 use splitcheck_oracles::{Difference, DifferenceKind, Failure, Finding, Mark, Read, Status, Stretch, Witness};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The label of the whole file as a string, which must stay on one line to be pasted.
+pub const CONTENT: &str = "content";
 
 /// A one-word label, and what it says.
 pub type Fact = (&'static str, String);
 
-/// `duplicated: 1 record is read twice`.
+/// `A line that starts on a cut is read twice`, after its status if it is not new.
 pub fn headline(finding: &Finding) -> String {
-    let (anomaly, summary) = (finding.anomaly, printable(&finding.witness.summary));
-    let unsplit = if finding.signature.cuts == 0 { ", wrong even unsplit" } else { "" };
+    // A report of 0.1.0 has no headings.
+    let heading = printable(if finding.heading.is_empty() { &finding.witness.summary } else { &finding.heading });
     match finding.status {
-        Status::New => format!("{anomaly}: {summary}{unsplit}"),
-        Status::Known => format!("known, {anomaly}: {summary}{unsplit}"),
-        Status::Changed => format!("changed, {anomaly}: {summary}{unsplit}"),
-        Status::Fixed => format!("fixed: {} no longer fails", finding.signature),
+        Status::New => heading,
+        Status::Known => format!("known: {heading}"),
+        Status::Changed => format!("changed: {heading}"),
+        Status::Fixed => format!("fixed: {heading}"),
     }
 }
 
@@ -37,7 +41,7 @@ pub fn finding_facts(finding: &Finding) -> Facts {
     let Finding { witness, original, case, .. } = finding;
     let file = format!("{}, {} {case}", file(witness), if original.is_some() { "shrunk from" } else { "from" });
     let splits = match (&finding.split_setting, finding.split_size) {
-        _ if finding.signature.cuts == 0 => "any: the fault does not depend on the cut".to_string(),
+        _ if finding.signature.cuts == 0 => "none needed: it happens when the file is read whole".to_string(),
         (Some(setting), _) => setting.clone(),
         (None, Some(size)) => format!("split size {size}"),
         (None, None) if finding.status == Status::Fixed => ranges(witness),
@@ -53,18 +57,30 @@ pub fn finding_facts(finding: &Finding) -> Facts {
     let failed = witness.reads.iter().find_map(|read| read.failure.as_ref());
     let untold = failed.filter(|failure| !witness.record.contains(&printable(&failure.in_words())));
     let error = untold.map(Failure::in_words).unwrap_or_default();
+    let story = if failed.is_some() && untold.is_none() { "error" } else { "record" };
+    let seen = (finding.failing_plans > 0).then(|| format!(", in {}", counted(finding.failing_plans, "plan")));
+    let anomaly = ("anomaly", format!("{}{}", finding.anomaly, seen.unwrap_or_default()));
     let notes = finding.notes.iter().map(|note| ("note", note.clone()));
     Facts {
         setting: told([
             ("default", finding.at_defaults.clone().unwrap_or_default()),
             ("file", file),
+            (CONTENT, witness.content.clone().unwrap_or_default()),
             ("splits", splits),
             ("needs", needs(witness)),
         ]),
-        fault: told([("record", witness.record.clone()), ("error", error), ("cut", cut(witness))]),
-        before: original.as_ref().map(|original| ("before", in_one_line(original))),
-        remarks: told(seen(finding.failing_plans).into_iter().chain(notes)),
+        fault: told([(story, witness.record.clone()), ("error", error), ("cut", cut(witness))]),
+        before: original.as_ref().map(|original| ("origin", format!("before shrinking, {}", in_one_line(original)))),
+        remarks: told([anomaly, ("also", forms(finding))].into_iter().chain(notes)),
     }
+}
+
+/// `duplicated in delimited/multi-byte@0; altered in bzip2/tiny-blocks@0`.
+fn forms(finding: &Finding) -> String {
+    let mut cases = BTreeMap::<_, BTreeSet<_>>::new();
+    finding.forms.iter().for_each(|form| _ = cases.entry(form.signature.anomaly).or_default().insert(&form.case[..]));
+    let tell = |(anomaly, cases)| format!("{anomaly} in {}", Vec::from_iter::<BTreeSet<_>>(cases).join(", "));
+    Vec::from_iter(cases.into_iter().map(tell)).join("; ")
 }
 
 fn seen(plans: u64) -> Option<Fact> {
@@ -132,7 +148,7 @@ fn needs(witness: &Witness) -> String {
 /// `128,524 records are read twice at cut 203426, split size 2749, in 599,307 bytes`.
 pub fn in_one_line(witness: &Witness) -> String {
     let cut = witness.cut.map(|cut| format!(" at cut {cut}")).unwrap_or_default();
-    let size = witness.split_size.map(|size| format!(", split size {size}")).unwrap_or_default();
+    let size = witness.split_size.map(|size| format!(", at split size {size}")).unwrap_or_default();
     printable(&format!("{}{cut}{size}, in {}", witness.summary, counted(witness.input_bytes, "byte")))
 }
 
@@ -142,7 +158,7 @@ pub fn fate(mark: Mark) -> Option<&'static str> {
         Mark::Right => None,
         Mark::Lost => Some("lost"),
         Mark::Repeated => Some("duplicated"),
-        Mark::Foreign => Some("invented"),
+        Mark::Foreign => Some("wrong"),
         Mark::Moved => Some("reordered"),
     }
 }
@@ -157,6 +173,12 @@ pub fn stretches(stretches: &[Stretch]) -> String {
         }
     };
     stretches.iter().map(tell).collect::<Vec<_>>().join(", ")
+}
+
+/// What the whole input should give, and what its one read gave.
+pub fn wanted_and_got(witness: &Witness, read: &Read) -> Vec<Fact> {
+    let got = if read.failure.is_some() { String::new() } else { returned(read) };
+    told([("wanted", stretches(&witness.expected)), ("got", got)])
 }
 
 /// All that one read gave.

@@ -102,24 +102,34 @@ impl<'a> Summary<'a> {
         self.cells.get(&(subject, corpus))
     }
 
-    /// The work done for one subject, or a matrix of verdicts for several.
-    pub fn table(&self) -> Table {
-        match self.subjects[..] {
+    /// The work done for one subject, or a matrix of verdicts for several. `with_sweeps` adds what was covered.
+    pub fn table(&self, with_sweeps: bool) -> Table {
+        let mut table = match self.subjects[..] {
             [subject] => self.work(subject),
             _ => self.matrix(),
+        };
+        if !with_sweeps {
+            table.rows.iter_mut().chain([&mut table.header]).for_each(|line| drop(line.pop()));
         }
+        table
     }
 
     pub fn work(&self, subject: &'a str) -> Table {
         let line = |corpus: &&'a str| {
             let cell = self.cell(subject, corpus)?;
-            let [cases, inputs, reads] = [cell.cases.len() as u64, cell.counts.inputs, cell.counts.reads].map(grouped);
-            Some(vec![printable(corpus), cell.verdict.to_string(), cases, inputs, reads, cell.covered()])
+            let checked = cell.outcomes.count(|outcome| outcome.is_evidence() || outcome == InputOutcome::Empty);
+            let unchecked = cell.outcomes.count(|outcome| outcome.is_due() && !outcome.is_evidence());
+            let counts = [cell.cases.len() as u64, checked, unchecked, cell.counts.reads].map(grouped);
+            Some(
+                [printable(corpus), cell.verdict.to_string()]
+                    .into_iter()
+                    .chain(counts)
+                    .chain([cell.covered()])
+                    .collect(),
+            )
         };
-        Table {
-            header: ["corpus", "verdict", "cases", "inputs", "reads", "covered"].map(String::from).into(),
-            rows: self.corpora.iter().filter_map(line).collect(),
-        }
+        let header = ["corpus", "verdict", "cases", "inputs checked", "unchecked", "reads", "covered"];
+        Table { header: header.map(String::from).into(), rows: self.corpora.iter().filter_map(line).collect() }
     }
 
     /// Corpora run down the side of a matrix, unless the subjects are too wide to go across.

@@ -100,6 +100,12 @@ pub struct Common {
     /// Also write the results as .json, .xml, .md or .html; repeats
     #[arg(long, value_name = "PATH", help_heading = "The run")]
     pub report: Vec<PathBuf>,
+    /// Also print the sweeps that ran, every note, and each finding in full
+    #[arg(long, short, help_heading = "The run")]
+    pub verbose: bool,
+    /// Show no progress, and no finding before the results
+    #[arg(long, short, help_heading = "The run")]
+    pub quiet: bool,
     /// How many workers [default: one a core]
     #[arg(long, short, value_name = "N", help_heading = "The run")]
     pub jobs: Option<NonZeroUsize>,
@@ -111,6 +117,9 @@ pub struct Common {
 impl Common {
     /// Sets up workers and reads the configuration.
     pub fn start(&self) -> Result<Config> {
+        if !self.quiet {
+            crate::progress::start();
+        }
         // Sweeps nest, and a waiting worker takes on other work, so stacks run deep.
         let workers =
             rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get)).stack_size(64 << 20);

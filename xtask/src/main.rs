@@ -6,6 +6,7 @@ mod config;
 mod flags;
 mod inputs;
 mod output;
+mod progress;
 mod signals;
 mod values;
 
@@ -42,6 +43,7 @@ enum Command {
 fn main() -> ExitCode {
     let command = Cli::parse().command;
     let outcome = signals::watch().and_then(|()| run(command)).unwrap_or_else(|error| {
+        progress::finish();
         output::complain(&error);
         Outcome::Unchecked
     });

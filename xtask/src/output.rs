@@ -1,8 +1,8 @@
-//! Where results, progress and errors go.
+//! Where results and errors go.
 
 use crate::inputs::Inputs;
+use crate::progress;
 use anyhow::{Context, Result, anyhow};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use splitcheck::driver::write_atomically;
 use splitcheck::oracles::text::printable;
 use splitcheck::oracles::{Outcome, Results};
@@ -10,10 +10,7 @@ use splitcheck::reports::Format;
 use splitcheck::reports::text::{self, Style};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-/// A run that is over sooner than this shows no progress bar.
-const QUIET_START: Duration = Duration::from_secs(1);
 /// A report in any format has one of these in its first kilobyte.
 const REPORT_MARKS: [&str; 4] =
     [",\n  \"request\": \"", "<testsuites name=\"splitcheck\"", "## splitcheck\n\n**", "<title>splitcheck: "];
@@ -23,11 +20,13 @@ pub fn style() -> Style {
     Style {
         width: width.min(Style::default().width),
         colour: anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
+        verbose: false,
     }
 }
 
 /// A reader that has closed the pipe has seen enough, and the exit code still counts.
 pub fn print(text: &str) -> Result<()> {
+    progress::finish();
     match anstream::stdout().write_all(text.as_bytes()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(cause).context("cannot write to standard output")
@@ -44,26 +43,29 @@ pub fn complain(error: &anyhow::Error) {
 
 /// The report files that were asked for. Their formats and places are checked before any work is done.
 #[derive(Clone)]
-pub struct Reports(Vec<(PathBuf, Format)>);
+pub struct Reports {
+    files: Vec<(PathBuf, Format)>,
+    pub style: Style,
+}
 
 impl Reports {
-    pub fn new(paths: &[PathBuf], inputs: &Inputs) -> Result<Self> {
+    pub fn new(paths: &[PathBuf], inputs: &Inputs, verbose: bool) -> Result<Self> {
         let checked = |path: &PathBuf| {
             let format = Format::of(path).map_err(|cause| anyhow!(cause))?;
             inputs.check_output(path, is_report).map(|()| (path.clone(), format))
         };
-        paths.iter().map(checked).collect::<Result<_>>().map(Self)
+        Ok(Self { files: paths.iter().map(checked).collect::<Result<_>>()?, style: Style { verbose, ..style() } })
     }
 
     /// Prints the results and writes every report.
     pub fn deliver(&self, results: &Results) -> Result<Outcome> {
-        self.deliver_as(results, &text::report(results, style()))
+        self.deliver_as(results, &text::report(results, self.style))
     }
 
     pub fn deliver_as(&self, results: &Results, text: &str) -> Result<Outcome> {
         let printed = print(text);
         let written: Vec<_> =
-            self.0.iter().map(|(path, format)| write_atomically(path, format.render(results).as_bytes())).collect();
+            self.files.iter().map(|(path, format)| write_atomically(path, format.render(results).as_bytes())).collect();
         written.into_iter().collect::<Result<(), _>>()?;
         printed.map(|()| results.outcome())
     }
@@ -75,30 +77,4 @@ fn is_report(path: &Path) -> bool {
     path.is_file()
         && std::fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
         && REPORT_MARKS.iter().any(|mark| String::from_utf8_lossy(&start).contains(mark))
-}
-
-/// A progress bar on standard error, if that is a terminal and the run takes a while.
-#[derive(Clone)]
-pub struct Progress(ProgressBar);
-
-impl Progress {
-    pub fn new() -> Self {
-        let style =
-            ProgressStyle::with_template("{wide_bar} {pos}/{len} cases, {eta} left").expect("the template is valid");
-        Self(ProgressBar::hidden().with_style(style))
-    }
-
-    pub fn show(&self, done: u64, total: u64) {
-        self.0.set_length(total);
-        self.0.set_position(done);
-        if self.0.is_hidden() && self.0.elapsed() > QUIET_START {
-            self.0.set_draw_target(ProgressDrawTarget::stderr());
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
 }

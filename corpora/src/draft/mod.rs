@@ -7,7 +7,8 @@ mod take_apart;
 pub(crate) use file::{FILLER, FileDraft, wrapped_filler};
 pub(crate) use take_apart::Gather;
 
-use crate::{File, Format, Input};
+use crate::options::{CSV_COMMENT, CSV_MULTILINE, CSV_SKIP};
+use crate::{Compression, Dialect, File, Format, Input};
 use file::Block;
 use splitcheck_oracles::{Options, Range};
 use std::{io, ops};
@@ -71,6 +72,12 @@ impl Draft {
         self.files.iter().flat_map(|file| &file.blocks).map(Block::joined)
     }
 
+    /// Whether a block with no units comes before one that has some.
+    pub fn has_empty_block(&self) -> bool {
+        let is_empty = |block: &&Block| block.bytes.is_empty() && block.records.is_empty();
+        self.files.iter().any(|file| file.blocks.iter().rev().skip_while(is_empty).any(|block| is_empty(&block)))
+    }
+
     /// `None` if no file would be left.
     pub fn without(&self, level: Level, removed: ops::Range<usize>) -> Option<Self> {
         fn remove<T>(items: &mut Vec<T>, first: &mut usize, removed: &ops::Range<usize>) {
@@ -95,12 +102,13 @@ impl Draft {
     pub fn without_option(&self, key: &str) -> Option<Self> {
         let mut plainer = self.clone();
         plainer.options.remove(key);
-        let lines = |draft: &Self| {
-            let input = draft.encode();
-            Self::of(&input, Range::new(0, input.bytes())).ok().flatten().map(|again| again.count(Level::Units))
+        let records = |draft: &Self| {
+            let mut records = Vec::new();
+            draft.encode().decode(&Dialect::HADOOP, &mut records).ok().map(|_| records.len())
         };
-        // A line of a draft is a whole row, so their number changes if a quoted newline comes to end one.
-        (key != crate::options::CSV_MULTILINE || lines(&plainer) == lines(self)).then_some(plainer)
+        // A comment, a skipped line or the second line of a field would become a row, though it need not parse as one.
+        let hides_lines = [CSV_MULTILINE, CSV_COMMENT, CSV_SKIP].contains(&key);
+        (!hides_lines || records(&plainer) == records(self)).then_some(plainer)
     }
 
     /// Simplifications other than removal, likeliest first.
@@ -148,6 +156,15 @@ impl Draft {
             }
             file.blocks.push(all);
             file.layout = None;
+        })
+    }
+
+    /// The same content in files that are not compressed.
+    pub fn uncompressed(&self) -> Self {
+        self.with_each_file(|file| {
+            if std::mem::replace(&mut file.compression, Compression::None) != Compression::None {
+                file.name.truncate(file.name.rfind('.').unwrap_or(file.name.len()));
+            }
         })
     }
 

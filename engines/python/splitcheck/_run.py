@@ -36,7 +36,7 @@ def run(reader: Function | Reader | Mapping[str, Reader], name: str, flags: list
         subject = "adapter:" + shlex.join(forks.command if forks else _spawn.command(folder, serve))
         config.write_text(f"[subjects.{_quoted(name)}]\nsubject = {_quoted(subject)}\n", encoding="utf-8")
 
-        command = [binary(), "check", f"--config={config}", f"--report={report}", *flags]
+        command = [binary(), "check", "--quiet", f"--config={config}", f"--report={report}", *flags]
         with output.open("wb") as file:
             process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=file, stderr=file)
         try:

@@ -126,10 +126,6 @@ impl BatchReader for Stored {
         Ok(())
     }
 
-    fn restart(&self) {
-        self.remote.restart();
-    }
-
     fn take_notes(&self) -> Vec<String> {
         let Meter { traffic, reads, split_bytes, errors_after_drops } = std::mem::take(&mut *self.meter());
         if reads == 0 {

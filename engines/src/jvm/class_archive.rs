@@ -19,6 +19,7 @@ pub(super) fn flags(
     let flag = |name: &str, folder: &Path| OsString::from_iter([name.as_ref(), folder.join(ARCHIVE).as_os_str()]);
     let folder =
         cache::entry(&format!("classes-{}", cache::digest([classpath::identity(&[adapter.into()])])), |folder| {
+            log::info!("preparing the classes of {name}, so that later runs start sooner");
             let dump = flag("-XX:ArchiveClassesAtExit=", folder);
             rehearse(name, Launcher::of_engine(false, move |_| command(dump.clone())))
         })?;

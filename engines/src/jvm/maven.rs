@@ -76,6 +76,7 @@ impl Wanted<'_> {
 
     /// Returns the jars in Maven's local repository.
     fn fetch(&self, dependencies: &str, project: &Project) -> Result<Vec<PathBuf>, Error> {
+        log::info!("fetching {} with Maven", self.artifacts.join(", "));
         let folder = splitcheck::driver::temporary_folder().map_err(Error::at(&std::env::temp_dir()))?;
         let pom = folder.path().join("pom.xml");
         let text = format!(

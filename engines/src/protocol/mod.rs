@@ -66,8 +66,7 @@ pub(crate) fn open(name: &str, settings: &Settings, launcher: Launcher) -> Resul
     declared.retain(|reader| launcher.installs || reader.keys.packages.is_empty());
     let slowest = declared.iter().map(Declared::pace).max_by_key(|pace| pace.budget().timeout).unwrap_or(launcher.pace);
     first.timeouts.set_pace(slowest);
-    // Confirming a finding restarts a reader's children. Those that run its real jobs are kept apart, so
-    // that they load a job's classes only once.
+    // The children that run real jobs are kept apart, so that a job's classes are loaded only once.
     let mut pools = BTreeMap::from([((Vec::new(), false), first)]);
     let (storage, mut readers, mut templates) = (Storage::of(settings)?, Vec::new(), Templates::default());
     for Declared { name: reader, keys, declaration } in declared {
@@ -125,7 +124,7 @@ pub(crate) fn rehearse(name: &str, launcher: Launcher) -> Result<(), Error> {
         let splits = remote.split_batch(job, &[2])?.remove(0).unwrap_or_default();
         remote.read_batch(job, &splits, &mut vec![Sink::within(Limits::NONE); splits.len()])?;
     }
-    let mut child = pool.take(None)?;
+    let mut child = pool.take(None, None)?;
     child.process.limit = pool.timeouts.start_limit();
     child.process.close_input();
     match child.process.exit_status() {

@@ -6,12 +6,12 @@ use crate::Settings;
 use crate::process::{Break, Process};
 use crate::timeouts::Timeouts;
 use splitcheck::driver::{Listed, temporary_folder};
-use splitcheck::{Error, Pace};
+use splitcheck::{Error, FreshProcess, Pace};
 use splitcheck_oracles::Injection;
 use splitcheck_oracles::text::printable;
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::Duration;
 
 /// The input, reader and injection that a child has open.
@@ -21,7 +21,8 @@ pub(super) struct Child {
     pub process: Process,
     pub opened: Option<Opened>,
     declaration: Vec<u8>,
-    generation: u64,
+    /// The fresh process that it is, if it is not for any input.
+    kept_for: Option<Weak<()>>,
     /// Its temporary folder. It follows `process`, so that it is removed after that has ended.
     _scratch: Listed<tempfile::TempDir>,
 }
@@ -32,14 +33,7 @@ pub(super) struct Pool {
     pub timeouts: Timeouts,
     /// Whether a read has been seen to end its child. Pipelining would then cost a second start for each death.
     pub dies: AtomicBool,
-    idle: Mutex<Idle>,
-}
-
-#[derive(Default)]
-struct Idle {
-    children: Vec<Child>,
-    /// Children from before the latest restart are not taken back.
-    generation: u64,
+    idle: Mutex<Vec<Child>>,
 }
 
 impl Pool {
@@ -64,7 +58,7 @@ impl Pool {
     /// ready as soon as the first.
     pub fn greeting(&self, with_spare: bool) -> Result<Vec<u8>, Error> {
         let wants_spare = with_spare && rayon::current_num_threads() > 1;
-        let (child, spare) = rayon::join(|| self.take(None), || wants_spare.then(|| self.start()));
+        let (child, spare) = rayon::join(|| self.take(None, None), || wants_spare.then(|| self.start(None)));
         spare.into_iter().flatten().for_each(|spare| self.give_back(spare));
         let child = child?;
         let declaration = child.declaration.clone();
@@ -72,36 +66,26 @@ impl Pool {
         Ok(declaration)
     }
 
-    /// An idle child, for choice one that has `wanted` open, or else a new one.
-    pub fn take(&self, wanted: Option<Opened>) -> Result<Child, Error> {
+    /// An idle child that is kept for `process`, for choice one that has `wanted` open, or else a new one.
+    pub fn take(&self, wanted: Option<Opened>, process: Option<&FreshProcess>) -> Result<Child, Error> {
         let mut idle = self.idle();
-        let best = idle.children.iter().position(|child| child.opened == wanted);
-        match best.or(idle.children.len().checked_sub(1)) {
-            Some(index) => Ok(idle.children.remove(index)),
+        idle.retain(|child| child.kept_for.as_ref().is_none_or(|process| process.strong_count() > 0));
+        let fit = (0..idle.len())
+            .filter(|index| idle[*index].kept_for.as_ref().map(Weak::as_ptr) == process.map(Arc::as_ptr));
+        match fit.max_by_key(|index| idle[*index].opened == wanted) {
+            Some(index) => Ok(idle.remove(index)),
             None => {
                 drop(idle);
-                self.start()
+                self.start(process)
             }
         }
     }
 
     pub fn give_back(&self, child: Child) {
-        let mut idle = self.idle();
-        if child.generation == idle.generation {
-            idle.children.push(child);
-        }
+        self.idle().push(child);
     }
 
-    /// Makes every later batch run in a child that has not been started yet.
-    pub fn restart(&self) {
-        let mut idle = self.idle();
-        self.timeouts.doubt();
-        idle.generation += 1;
-        idle.children.clear();
-    }
-
-    pub fn start(&self) -> Result<Child, Error> {
-        let generation = self.idle().generation;
+    pub fn start(&self, kept_for: Option<&FreshProcess>) -> Result<Child, Error> {
         // A child is killed, never asked to leave, so it cannot remove its own temporary files.
         let scratch = temporary_folder().map_err(Error::at(&std::env::temp_dir()))?;
         let mut command = (self.command)()?;
@@ -114,14 +98,14 @@ impl Pool {
             Break::Ended => self.unusable(&process.last_words("it ended before its greeting")),
         })?;
         process.longest_silence = Duration::ZERO;
-        Ok(Child { process, opened: None, declaration, generation, _scratch: scratch })
+        Ok(Child { process, opened: None, declaration, kept_for: kept_for.map(Arc::downgrade), _scratch: scratch })
     }
 
     fn unusable(&self, cause: &str) -> Error {
         Error::Setup(printable(&format!("cannot start {}: {cause}", self.name)))
     }
 
-    fn idle(&self) -> MutexGuard<'_, Idle> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Child>> {
         self.idle.lock().expect("no holder panics")
     }
 }

@@ -50,7 +50,9 @@ impl Remote {
         // A child that dies takes its unsent replies with it, and one that is late may only be
         // starved. So after a first break the rest go to a new child one by one, with more time.
         for retry in [false, true] {
-            let mut child = if retry { self.pool.start()? } else { self.pool.take(Some(self.opened(job)))? };
+            let process = job.staged.process();
+            let mut child =
+                if retry { self.pool.start(process)? } else { self.pool.take(Some(self.opened(job)), process)? };
             child.process.limit = timeouts.limit(job.input(), pieces as u64, retry);
             child.process.bytes_read_before = job.is_metered().then(|| child.process.bytes_read()).flatten();
             let mut requests = self.open(job, &mut child)?;
@@ -72,7 +74,7 @@ impl Remote {
                 }
                 Err(Break::Fatal(error)) => return Err(error),
                 Err(Break::Failed(failure)) => failure,
-                Err(Break::Silent) if retry || timeouts.known_to_hang() => silence(),
+                Err(Break::Silent) if retry || timeouts.is_one_proof(job) => silence(),
                 Err(Break::Ended) if one_by_one => {
                     self.pool.dies.store(true, Ordering::Relaxed);
                     death(&mut child.process)?
@@ -201,10 +203,6 @@ impl BatchReader for Remote {
             wire::records(child, sink).map(|tail| given_up[index] = tail)
         })?;
         Ok(given_up)
-    }
-
-    fn restart(&self) {
-        self.pool.restart();
     }
 }
 

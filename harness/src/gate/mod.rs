@@ -16,8 +16,9 @@ pub use snapshot::Snapshot;
 pub use store::{accept, accepted_in, pending_in, renew_headers, with_old_header};
 
 use crate::error::Error;
+use crate::interrupt;
 use crate::run::user_files::SNAPSHOT_FOLDER;
-use crate::run::{NewFinding, Run, SweptRow, Target, new_findings};
+use crate::run::{NewFinding, Run, SweptRow, Target};
 use review::Accepted;
 use seen::Seen;
 use splitcheck_corpora::Case;
@@ -51,7 +52,7 @@ fn quoted(path: &Path) -> String {
 fn baseline(run: &Run, target: &Target, rows: &[SweptRow], accepted: &[Accepted]) -> Result<Vec<SweptRow>, Error> {
     let has_snapshots = accepted.iter().any(Accepted::is_open) || rows.iter().any(|each| !each.row.failures.is_empty());
     let Some(request) = target.request.default_run().filter(|_| has_snapshots) else { return Ok(Vec::new()) };
-    let (by_default, _) = run.sweep(&Target { request, ..target.clone() }, 0, None, &|_| {})?;
+    let (by_default, _) = run.sweep(&Target { request, ..target.clone() }, 0, None, &|_| {}, &mut |_| Ok(()))?;
     let is_made = |other: &SweptRow| {
         rows.iter()
             .any(|each| each.recipe.is_none() && (&each.row.case, each.reader) == (&other.row.case, other.reader))
@@ -65,15 +66,18 @@ impl Gate {
         // Replaying comes first, so that a damaged snapshot is reported before any long work.
         let mut notes = Vec::new();
         let replayed = targets.iter().map(|target| self.replay_accepted(target, &mut notes));
-        let mut replayed = replayed.collect::<Result<Vec<_>, _>>()?.into_iter();
-        run.check_with(targets, |target, rows, results| {
+        let replayed = replayed.collect::<Result<Vec<_>, _>>()?;
+        let signatures = |accepted: &Vec<Accepted>| accepted.iter().flat_map(Accepted::signatures).cloned().collect();
+        let (signatures, mut replayed) = (replayed.iter().map(signatures).collect(), replayed.into_iter());
+        run.check_with(targets, signatures, self.keep_data, |target, rows, new, results| {
             results.notes.append(&mut notes);
             let accepted = replayed.next().expect("each target was replayed");
-            let baseline = baseline(run, target, rows, &accepted)?;
-            let signatures: Vec<_> = accepted.iter().map(|accepted| accepted.signature().clone()).collect();
-            let new = new_findings(target, rows, &signatures, self.keep_data, results)?;
             if !results.interrupted {
-                return self.judge(target, rows, &baseline, accepted, new, results);
+                let baseline = baseline(run, target, rows, &accepted)?;
+                results.interrupted = interrupt::check().is_err();
+                if !results.interrupted {
+                    return self.judge(target, rows, &baseline, accepted, new, results);
+                }
             }
             // Part of a run must not change the snapshots.
             results.findings.extend(new.into_iter().map(|found| found.finding));
@@ -127,13 +131,12 @@ impl Gate {
         new: Vec<NewFinding>,
         results: &mut Results,
     ) -> Result<(), Error> {
-        let signatures: Vec<_> = accepted
-            .iter()
-            .map(Accepted::signature)
-            .chain(new.iter().map(|found| &found.finding.signature))
-            .cloned()
-            .collect();
-        let owner = |class: &FailureClass| class.claimant(signatures.iter().enumerate());
+        let of_accepted = accepted.iter().map(|accepted| Vec::from_iter(accepted.signatures().cloned()));
+        let of_new = new.iter().map(|found| Vec::from_iter(found.finding.signatures().cloned()));
+        let signatures: Vec<_> = of_accepted.chain(of_new).collect();
+        let numbered =
+            || signatures.iter().enumerate().flat_map(|(index, all)| all.iter().map(move |one| (index, one)));
+        let owner = |class: &FailureClass| class.claimant(numbered());
         let (mut pending, rows) = (BTreeSet::new(), Vec::from_iter(checked.iter().chain(baseline)));
         for (index, accepted) in accepted.iter().enumerate() {
             let reviewed = self.review(target, &rows, accepted, &|class| owner(class) == Some(index))?;

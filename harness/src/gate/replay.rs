@@ -4,12 +4,12 @@ use super::Snapshot;
 use super::snapshot::Cut;
 use crate::budgets::{MAX_PADDED_BYTES, SLOP_DIVISOR};
 use crate::error::Error;
-use crate::judge::{Judge, PlanVerdict, describe, observe, observe_repeatedly};
+use crate::judge::{Judge, PlanVerdict, describe, heading, observe, observe_repeatedly};
 use crate::run::bare_finding;
 use crate::subject::{Cuts, Scope, Staged, Subject};
 use splitcheck_corpora::{Input, options, padding};
 use splitcheck_oracles::text::printable;
-use splitcheck_oracles::{Anomaly, Finding, Injection, Options, Outcome, Plan, Status};
+use splitcheck_oracles::{Anomaly, Finding, Injection, Options, Outcome, Plan, Signature, Status};
 use std::path::{Path, PathBuf};
 
 /// How to replay.
@@ -181,8 +181,12 @@ fn run_plan(
             PlanVerdict::Unjudged(_) => (Outcome::Unchecked, "Its splitter makes no ranges as short as these."),
         },
     };
+    // Another subject may fail on it in a way of its own.
+    let cuts = if plan == Plan::Unsplit { 0 } else { signature.cuts };
+    let as_seen = Signature { anomaly: seen.anomaly.unwrap_or(signature.anomaly), cuts, ..signature.clone() };
     let finding = Finding {
-        anomaly: seen.anomaly.unwrap_or(signature.anomaly),
+        heading: if outcome == Outcome::Fails { heading(judge, &as_seen, &witness)? } else { snapshot.summary.clone() },
+        anomaly: as_seen.anomaly,
         status: if outcome == Outcome::Fails { Status::New } else { Status::Fixed },
         notes: Vec::from_iter((!note.is_empty()).then(|| note.into())),
         ..bare_finding(reader, &snapshot.case, signature, witness)

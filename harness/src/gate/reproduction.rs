@@ -95,8 +95,7 @@ impl Reproduction {
 
     fn is_same(&self, reader: &Subject, input: Input) -> bool {
         // A class may keep a setting in a static field, and would then seem not to need it.
-        reader.reader.restart();
-        let staged = Staged::new(input);
+        let staged = Staged::fresh(input);
         let judge = Judge::new(reader, &staged, self.overrides);
         judge.and_then(|judge| Behaviour::of(&judge, &self.plan, self.injection)).is_ok_and(|now| now == self.behaviour)
     }

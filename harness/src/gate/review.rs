@@ -5,7 +5,7 @@ use super::snapshot::Output;
 use super::{Gate, Replayed, Snapshot};
 use crate::error::Error;
 use crate::run::{SweptRow, Target, bare_finding};
-use splitcheck_oracles::{Anomaly, FailureClass, Finding, Outcome, Signature, Status, Witness};
+use splitcheck_oracles::{Anomaly, FailureClass, Finding, Form, Outcome, Signature, Status, Witness};
 use std::path::PathBuf;
 
 const MAX_CHANGES_TOLD: usize = 4;
@@ -20,8 +20,13 @@ pub(super) struct Accepted {
 }
 
 impl Accepted {
-    pub fn signature(&self) -> &Signature {
-        &self.snapshot.signature
+    /// The signatures that it answers for. Once its witness is read rightly, a form that still fails is another fault.
+    pub fn signatures(&self) -> impl Iterator<Item = &Signature> {
+        [&self.snapshot.signature].into_iter().chain(self.forms().iter().map(|form| &form.signature))
+    }
+
+    fn forms(&self) -> &[Form] {
+        if self.replayed.as_ref().is_none_or(Replayed::fails) { &self.snapshot.forms } else { &[] }
     }
 
     /// Whether it excuses failures, as opposed to guarding against their return.
@@ -40,7 +45,10 @@ impl Accepted {
         };
         match &self.replayed {
             Some(replayed) => replayed.finding.clone(),
-            None => bare_finding(&target.readers[self.reader], case, signature, unseen),
+            None => Finding {
+                heading: summary.clone(),
+                ..bare_finding(&target.readers[self.reader], case, signature, unseen)
+            },
         }
     }
 
@@ -104,14 +112,15 @@ impl Gate {
             changes = Vec::from_iter(snapshot.seen.unstable_growth(&seen));
         }
         let mut candidates = changed.iter().chain(rows).flat_map(|each| &each.candidates);
-        let candidate = candidates.find(|candidate| owns(&candidate.group.count.class));
+        let is_its_own = |class: &FailureClass| owns(class) && snapshot.signature.covers(class);
+        let candidate = candidates.find(|candidate| is_its_own(&candidate.group.count.class));
         let Some((status, reason)) = accepted.status(candidate.is_some(), &changes) else { return Ok(None) };
         if status != Status::Fixed {
             seen.carry_over(&snapshot.seen, &ran);
         }
         let mut finding = accepted.finding(target);
         if snapshot.signature.anomaly == Anomaly::Unstable {
-            (finding.anomaly, finding.witness.summary) = (Anomaly::Unstable, snapshot.summary.clone());
+            (finding.anomaly, finding.heading) = (Anomaly::Unstable, snapshot.summary.clone());
         }
         // A regression case that fails again is the smallest witness already.
         let is_back = snapshot.fixed && replayed.as_ref().is_some_and(Replayed::fails);
@@ -132,6 +141,8 @@ impl Gate {
             }
             None => Some(as_replayed(snapshot, replayed.as_ref(), status, seen)),
         };
+        finding.forms = accepted.forms().to_vec();
+        let update = update.map(|update| Snapshot { forms: finding.forms.clone(), ..update });
         finding.notes.splice(..0, (!reason.is_empty()).then_some(reason));
         Ok(Some((Finding { status, ..finding }, update)))
     }

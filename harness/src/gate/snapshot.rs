@@ -11,7 +11,7 @@ use crate::shrink::Counterexample;
 use serde::{Deserialize, Serialize};
 use splitcheck_corpora::{Content, File, Format, Input, options};
 use splitcheck_oracles::text::{escape, hex_word};
-use splitcheck_oracles::{Injection, Mark, Options, Plan, Signature, Stretch, Witness};
+use splitcheck_oracles::{Form, Injection, Mark, Options, Plan, Signature, Stretch, Witness};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -31,9 +31,12 @@ pub struct Snapshot {
     pub(crate) case: String,
     /// Whether the fault is gone, and the snapshot stays to keep it so.
     pub(crate) fixed: bool,
-    /// What goes wrong, in a few words.
+    /// What goes wrong: the heading of its finding.
     pub summary: String,
     pub(crate) signature: Signature,
+    /// The fault's other forms, whose failures `seen` pins too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) forms: Vec<Form>,
     pub(crate) input: StoredInput,
     pub(crate) cut: Cut,
     pub(crate) output: Output,
@@ -130,6 +133,7 @@ impl Snapshot {
             let input = StoredInput::of(&first.counterexample.input, *is_users);
             input.map(|input| First { output: first.output, input, cut: cut(first) })
         });
+        let labelled = |form: &Form| Form { case: super::case_label(&form.case).into(), ..form.clone() };
         Ok(Self {
             version: VERSION,
             subject: finding.subject.clone(),
@@ -137,8 +141,9 @@ impl Snapshot {
             corpus: found.corpus.clone(),
             case: super::case_label(&finding.case).into(),
             fixed: false,
-            summary: stored.witness.summary.clone(),
+            summary: finding.heading.clone(),
             signature: finding.signature.clone(),
+            forms: finding.forms.iter().map(labelled).collect(),
             input: StoredInput::of(&stored.counterexample.input, *is_private)?,
             cut: cut(stored),
             output: Output::of(&stored.witness, stored.output, *is_private),

@@ -5,10 +5,10 @@ use super::{Judge, WrongPlan, observe};
 use crate::budgets::MAX_TRACED;
 use crate::error::Error;
 use crate::subject::{Cuts, Staged};
-use splitcheck_corpora::{Input, options};
+use splitcheck_corpora::{Feature, Input, options};
 use splitcheck_oracles::{
-    Anomaly, FailureClass, FailureCount, Injection, Landmark, LandmarkKind, Options, Place, Plan, SHORT_READS,
-    SHORT_SIZE, SMALL_BUFFER, Site, UNTRACED, sites,
+    Anomaly, FAR_OFFSET, FailureClass, FailureCount, Injection, Landmark, LandmarkKind, Options, Place, Plan,
+    SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Site, UNTRACED, sites,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -54,8 +54,12 @@ pub(crate) fn classify(
         Plan::Size(size) => (each.injection, 2, u64::MAX - size),
         Plan::Handover { .. } => (each.injection, 3, 0),
     });
-    let mut sorter =
-        Sorter { judge, defines, groups: Vec::new(), by_symptoms: BTreeMap::new(), blamed: BTreeMap::new(), traced: 0 };
+    // A job's cuts cannot be seen, so it is what the input holds that tells its faults apart.
+    let mut features = if judge.subject().runs_whole_jobs() { judge.input().features()? } else { BTreeSet::new() };
+    // Shrinking cannot add a column, so this one would stay whether it is needed or not.
+    features.remove(&Feature::OneColumn);
+    let (groups, by_symptoms, blamed, traced) = Default::default();
+    let mut sorter = Sorter { judge, defines, features, groups, by_symptoms, blamed, traced };
     for group in failed.chunk_by(|a, b| a.injection == b.injection) {
         sorter.blamed.clear();
         let (simple, rest) = group.split_at(group.partition_point(|each| {
@@ -64,7 +68,37 @@ pub(crate) fn classify(
         sorter.sort_simple(simple)?;
         rest.iter().try_for_each(|each| sorter.sort_complex(each))?;
     }
+    let all = sorter.groups.clone();
+    for group in &mut sorter.groups {
+        let causes = all.iter().filter(|cause| cause.spoils_reads_of(group));
+        group.count.beside = causes.map(|cause| cause.count.class.clone()).collect();
+        group.count.plans_beside = if group.count.beside.is_empty() { 0 } else { group.count.plans };
+    }
     Ok(sorter.groups)
+}
+
+impl FailureGroup {
+    /// Whether this fault is at work in the plans of `other`, so that what goes wrong there may be its doing.
+    fn spoils_reads_of(&self, other: &Self) -> bool {
+        let (own, theirs) = (&self.count.class, &other.count.class);
+        let changes_records = |class: &FailureClass| {
+            matches!(class.anomaly, Anomaly::Lost | Anomaly::Duplicated | Anomaly::Altered | Anomaly::Invented)
+        };
+        let is_next_to = |cut: &u64| self.cuts.iter().any(|own| own.abs_diff(*cut) <= 1);
+        own != theirs
+            && changes_records(theirs)
+            && theirs.cuts > 0
+            && own.needs.is_subset(&theirs.needs)
+            && match own.cuts {
+                // The class of an error does not say where it happens.
+                1 if own.anomaly == Anomaly::Error => other.cuts.iter().any(is_next_to),
+                // Cuts are then held to a read that is itself wrong.
+                0 => changes_records(own),
+                // A fault that needs no landmark strikes at any cut.
+                1 | 2 => changes_records(own) && own.sites.is_empty() && own.cuts <= theirs.cuts,
+                _ => false,
+            }
+    }
 }
 
 /// What digests tell of a failure. Of the plans that share these, one is read again to learn the exact anomaly.
@@ -77,6 +111,8 @@ struct Symptoms {
 struct Sorter<'a> {
     judge: &'a Judge<'a>,
     defines: &'a Options,
+    /// Those of the input's features that are part of a class.
+    features: BTreeSet<Feature>,
     groups: Vec<FailureGroup>,
     by_symptoms: BTreeMap<Symptoms, usize>,
     /// Cuts, alone or in pairs, that are known to fail, and the index of their group.
@@ -228,7 +264,7 @@ impl Sorter<'_> {
             Some(anomaly) => FailureClass { anomaly, ..symptoms.class.clone() },
         };
         let index = self.groups.iter().position(|group| group.count.class == class).unwrap_or_else(|| {
-            let count = FailureCount { class, plans: 0, digest: 0 };
+            let count = FailureCount::new(class, 0);
             let (padded, plan) = failed.padded.clone().unzip();
             self.groups.push(FailureGroup {
                 count,
@@ -250,6 +286,7 @@ impl Sorter<'_> {
             (SHORT_READS, failed.injection.short_reads.is_some()),
             (SMALL_BUFFER, failed.injection.buffer.is_some()),
             (SHORT_SIZE, self.judge.subject().runs_whole_jobs() && self.judge.expected.is_short_size(&failed.plan)?),
+            (FAR_OFFSET, self.judge.input().is_sparse()),
             ("handover", matches!(failed.plan, Plan::Handover { .. })),
             (
                 "self-overlap",
@@ -257,7 +294,8 @@ impl Sorter<'_> {
             ),
         ];
         let conditions = conditions.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name.to_string());
-        Ok(set.keys().filter(|key| !self.defines.contains_key(*key)).cloned().chain(conditions).collect())
+        let keys = set.keys().filter(|key| !self.defines.contains_key(*key)).cloned();
+        Ok(keys.chain(conditions).chain(self.features.iter().map(Feature::to_string)).collect())
     }
 }
 

@@ -3,12 +3,12 @@
 use super::observe::Share;
 use super::story::Story;
 use super::{Judge, Observation};
-use crate::budgets::{MAX_LOCATED_BYTES, MAX_LOCATED_RECORDS};
+use crate::budgets::{MAX_LOCATED_BYTES, MAX_LOCATED_RECORDS, MAX_QUOTED_BYTES};
 use crate::error::Error;
 use crate::subject::Split;
 use splitcheck_corpora::draft::Draft;
-use splitcheck_corpora::{Format, Visitor, options};
-use splitcheck_oracles::text::{counted, escape};
+use splitcheck_corpora::{Content, File, Format, Input, Visitor, options, repeats};
+use splitcheck_oracles::text::{counted, quoted};
 use splitcheck_oracles::{Digest, Excerpt, Key, Landmark, LandmarkKind, Place, Plan, Range, Witness, nearest};
 
 const MAX_READS: usize = 12;
@@ -16,8 +16,8 @@ const MAX_LANDMARKS: usize = 64;
 const EXCERPT_BYTES: u64 = 32;
 /// A file this small is drawn byte by byte, so its excerpt is all of it.
 const WHOLE_EXCERPT_BYTES: u64 = 72;
-const MAX_QUOTED_BYTES: u64 = 32;
-const MAX_QUOTED_FILE_BYTES: u64 = 256;
+/// What compressed blocks hold is quoted if it is no longer than this.
+const MAX_QUOTED_BLOCK_BYTES: u64 = 32;
 
 /// `blamed` is the cut at fault, where the caller knows it.
 pub(crate) fn describe(judge: &Judge, seen: &Observation, blamed: Option<u64>) -> Result<Witness, Error> {
@@ -40,6 +40,9 @@ pub(crate) fn describe(judge: &Judge, seen: &Observation, blamed: Option<u64>) -
         MAX_READS,
     );
     let landmarks = judge.decoded().landmarks_at(cut.into_iter())?;
+    let landmark = cut.and_then(|cut| nearest(&landmarks, cut));
+    let landmark_name =
+        landmark.map(|landmark| name_of(judge.input(), landmark)).transpose()?.unwrap_or_default().to_string();
     let centre = cut.unwrap_or(0);
     let file = &judge.input().files[0];
     let (excerpt_start, excerpt_bytes) = match judge.input().bytes() {
@@ -52,6 +55,7 @@ pub(crate) fn describe(judge: &Judge, seen: &Observation, blamed: Option<u64>) -
     Ok(Witness {
         input_bytes: judge.input().bytes(),
         layout: layout(judge)?,
+        content: content(judge.input()),
         options: options::shareable(&judge.input().options),
         injection: seen.injection,
         split_size: if let Plan::Size(size) = seen.plan { Some(size) } else { None },
@@ -59,7 +63,8 @@ pub(crate) fn describe(judge: &Judge, seen: &Observation, blamed: Option<u64>) -
         affected: seen.diff.as_ref().map_or(0, |diff| diff.count),
         record,
         cut,
-        cut_place: cut.map(|cut| place_in_words(judge, &landmarks, cut)),
+        cut_place: cut.zip(landmark).map(|(cut, landmark)| place_in_words(cut, landmark, &landmark_name)),
+        landmark_name,
         excerpt: has_focus.then_some(Excerpt { start: excerpt_start, bytes }),
         landmarks: landmarks
             [around(landmarks.len(), landmarks.partition_point(|each| each.bytes.start < centre), MAX_LANDMARKS)]
@@ -73,14 +78,26 @@ pub(crate) fn describe(judge: &Judge, seen: &Observation, blamed: Option<u64>) -
 /// What the input is made of. A drawing cannot show what compressed blocks hold, so a tiny file's are quoted.
 fn layout(judge: &Judge) -> Result<String, Error> {
     let (input, facts) = (judge.input(), &judge.decoded().facts);
-    let is_tiny = facts.decoded_bytes <= MAX_QUOTED_BYTES && input.bytes() <= MAX_QUOTED_FILE_BYTES;
-    if !(is_tiny && input.format == Format::Lines && input.is_compressed() && input.files.len() == 1) {
+    let is_tiny = facts.decoded_bytes <= MAX_QUOTED_BLOCK_BYTES && input.bytes() <= MAX_QUOTED_BYTES;
+    if !(is_tiny && input.is_compressed() && input.files.len() == 1 && input.format != Format::Xml) {
         return Ok(facts.layout.clone());
     }
     let draft = Draft::of(input, judge.decoded().whole()).map_err(Error::at(input.files[0].name.as_ref()))?;
     let blocks = draft.iter().flat_map(Draft::block_contents).filter(|bytes| !bytes.is_empty());
-    let quoted: Vec<_> = blocks.map(|bytes| format!("\"{}\"", escape(&bytes))).collect();
-    Ok(if quoted.is_empty() { facts.layout.clone() } else { format!("{} of {}", facts.layout, quoted.join(" ")) })
+    let texts: Vec<_> = blocks.map(|bytes| quoted(&bytes)).collect();
+    Ok(if texts.is_empty() { facts.layout.clone() } else { format!("{} of {}", facts.layout, texts.join(" ")) })
+}
+
+/// The whole of a lone file as one expression, if that is short.
+fn content(input: &Input) -> Option<String> {
+    let [File { content: Content::Memory(bytes), .. }] = &input.files[..] else { return None };
+    let pieces = if input.bytes() <= MAX_LOCATED_BYTES { repeats::pieces(bytes) } else { return None };
+    let piece = |(unit, times): &(&[u8], usize)| match times {
+        1 => quoted(unit),
+        _ => format!("{} * {times}", quoted(unit)),
+    };
+    let is_short = pieces.iter().map(|(unit, _)| unit.len() as u64).sum::<u64>() <= MAX_QUOTED_BYTES;
+    is_short.then(|| if pieces.is_empty() { quoted(b"") } else { Vec::from_iter(pieces.iter().map(piece)).join(" + ") })
 }
 
 /// At most `most` of the indices below `length`, centred on `centre`.
@@ -96,25 +113,48 @@ pub(super) fn range_of(judge: &Judge, split: &Split) -> Option<Range> {
     }
 }
 
-fn place_in_words(judge: &Judge, landmarks: &[Landmark], cut: u64) -> String {
-    let Some(landmark) = nearest(landmarks, cut) else { return format!("{cut} is near no known landmark") };
-    let number = landmarks
-        .iter()
-        .filter(|other| other.kind == landmark.kind && other.bytes.start <= landmark.bytes.start)
-        .count();
-    let name = match judge.decoded().is_thinned() {
-        true => format!("the {} at {}", landmark.kind, landmark.bytes),
-        false => format!("{} {number}, {}", landmark.kind, landmark.bytes),
-    } + &if landmark.bit > 0 { format!(" from bit {}", landmark.bit) } else { String::new() };
+fn place_in_words(cut: u64, landmark: &Landmark, name: &str) -> String {
+    let Landmark { bytes, bit, .. } = *landmark;
+    let name = match (bytes.is_empty(), bit) {
+        (true, _) if bytes.start == cut => return format!("{cut} is {name}"),
+        (true, _) => format!("{name}, at {}", bytes.start),
+        (false, 0) => format!("{name}, at {bytes}"),
+        (false, _) => format!("{name}, at {bytes} from bit {bit}"),
+    };
     match landmark.place_of(cut) {
         Place::Start => format!("{cut} is the first byte of {name}"),
         Place::Inside => format!("{cut} is inside {name}"),
         Place::End => format!("{cut} is the first byte after {name}"),
-        Place::Away if cut < landmark.bytes.start => {
-            format!("{cut} is {} before {name}", counted(landmark.bytes.start - cut, "byte"))
-        }
-        Place::Away => format!("{cut} is {} past {name}", counted(cut - landmark.bytes.end, "byte")),
+        Place::Away if cut < bytes.start => format!("{cut} is {} before {name}", counted(bytes.start - cut, "byte")),
+        Place::Away => format!("{cut} is {} past {name}", counted(cut - bytes.end, "byte")),
     }
+}
+
+/// What someone who knows the format would call a landmark.
+fn name_of(input: &Input, Landmark { kind, bytes, .. }: &Landmark) -> Result<&'static str, Error> {
+    let file = &input.files[0];
+    let text = file.content.slice(bytes.start, bytes.len().min(4)).map_err(Error::at(file.name.as_ref()))?;
+    Ok(match (kind, &text[..]) {
+        (LandmarkKind::Delimiter, _) if input.options.contains_key(options::DELIMITER) => "the custom delimiter",
+        (LandmarkKind::Delimiter, b"\r\n") => "a CRLF",
+        (LandmarkKind::Delimiter, b"\r") => "a CR",
+        (LandmarkKind::Delimiter, _) => "a newline",
+        (LandmarkKind::Prefix, _) => "a false start of the custom delimiter",
+        (LandmarkKind::Marker, _) => "a bzip2 block marker",
+        (LandmarkKind::Sync, _) => "a sync marker",
+        (LandmarkKind::Header, b"\xef\xbb\xbf" | b"\xff\xfe" | b"\xfe\xff") => "the byte order mark",
+        (LandmarkKind::Header, _) if input.is_compressed() => "a compressed stream's header",
+        (LandmarkKind::Header, _) if input.format == Format::Csv => "the lines before the first row",
+        (LandmarkKind::Header, _) => "the file's header",
+        (LandmarkKind::Trailer, _) => "a compressed stream's trailer",
+        (LandmarkKind::Member, _) => "the start of a gzip member",
+        (LandmarkKind::Record, _) => "the start of a record",
+        (LandmarkKind::Tag, [b'<', b'/', ..]) => "an end tag",
+        (LandmarkKind::Tag, _) => "a start tag",
+        (LandmarkKind::RowGroup, _) => "the edge of a row group",
+        (LandmarkKind::Midpoint, _) => "the middle of a row group",
+        (LandmarkKind::Footer, _) => "the footer",
+    })
 }
 
 /// The bytes of the file that hold each expected record, or nothing if they are not those written.

@@ -112,7 +112,7 @@ impl<'a> Expected<'a> {
     }
 
     /// Whether `plan` is a split size below the length of the longest record.
-    pub(super) fn is_short_size(&self, plan: &Plan) -> Result<bool, Error> {
+    pub fn is_short_size(&self, plan: &Plan) -> Result<bool, Error> {
         let counts_lines = self.runner.subject.declaration.size_unit == Some(SizeUnit::Lines);
         let (Plan::Size(size), false) = (plan, counts_lines) else { return Ok(false) };
         Ok(size

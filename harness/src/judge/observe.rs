@@ -5,7 +5,7 @@ use super::verdict::is_declined;
 use crate::budgets::{CHEAP_TO_REPEAT_BYTES, CONFIRMING_RUNS, UNSTABLE_RUNS};
 use crate::error::Error;
 use crate::execute::{Order, Reading, Reads, Runner};
-use crate::subject::{Keeper, Kept, Limits, Sink, Staged};
+use crate::subject::{FreshProcess, Keeper, Kept, Limits, Sink, Staged};
 use splitcheck_corpora::Visitor;
 use splitcheck_oracles::{Anomaly, Diff, Digest, Failure, Injection, Key, Plan, diff};
 use std::sync::Arc;
@@ -165,7 +165,8 @@ impl Observer<'_> {
         let Ok(mut splits) = runner.splits_of(self.plan)? else {
             return read(&runner, self.plan, self.injection, keeper);
         };
-        runner.subject.reader.restart();
+        let apart = runner.staged().in_process(Some(FreshProcess::default()));
+        let runner = runner.on(&apart);
         splits.reverse();
         let sinks = runner.read(&splits, self.injection, &runner.sink(Some(keeper)))?;
         Ok(Ok(splits.into_iter().zip(sinks).rev().collect()))

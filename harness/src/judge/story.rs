@@ -5,7 +5,7 @@ use super::observe::Share;
 use super::{Judge, Observation};
 use crate::subject::Kept;
 use splitcheck_corpora::row;
-use splitcheck_oracles::text::{counted, escape, grouped, printable};
+use splitcheck_oracles::text::{counted, escape, grouped, printable, quoted};
 use splitcheck_oracles::{Anomaly, Diff, Fingerprint, Mark, Plan, Range, Read, Stretch};
 
 pub(super) struct Story<'a> {
@@ -66,15 +66,15 @@ impl<'a> Story<'a> {
 
     fn quote(&self, kept: &Kept, index: usize) -> String {
         let Some((position, key, value)) = kept.preview(index) else { return "no record".into() };
-        let quoted = |(start, length): (&[u8], usize)| {
+        let shown = |(start, length): (&[u8], usize)| {
             let rest = if start.len() < length { format!("... ({length} bytes)") } else { String::new() };
-            format!("\"{}\"{rest}", escape(start))
+            quoted(start) + &rest
         };
         match position {
             _ if kept.is_row(index) => row::show(value.0, value.0.len() == value.1),
-            Some(position) if self.seen.anomaly == Some(Anomaly::WrongKey) => format!("{position}: {}", quoted(value)),
-            _ if key.1 > 0 => format!("{}: {}", quoted(key), quoted(value)),
-            _ => quoted(value),
+            Some(position) if self.seen.anomaly == Some(Anomaly::WrongKey) => format!("{position}: {}", shown(value)),
+            _ if key.1 > 0 => format!("{}: {}", shown(key), shown(value)),
+            _ => shown(value),
         }
     }
 
@@ -92,7 +92,10 @@ impl<'a> Story<'a> {
                 };
                 (
                     format!("{} {verb}", if failed.is_some() { "a read" } else { &who }),
-                    format!("{who} {verb}: {}", printable(&failure.in_words())),
+                    format!(
+                        "{who} {verb}: {}",
+                        printable(&self.judge.runner.staged().without_folder(failure).in_words())
+                    ),
                     failed.unwrap_or(0),
                 )
             }
@@ -169,11 +172,11 @@ impl<'a> Story<'a> {
             }
             Anomaly::Invented => {
                 let truth = match self.judge.expected.holds_to_truth(&self.seen.plan).unwrap_or(true) {
-                    true if self.judge.expected.is_written => "is no record of the file",
-                    true => "not from the plainer layout",
-                    false => "not from the unsplit read",
+                    true if self.judge.expected.is_written => "is not a record of the file",
+                    true => "does not come from the plainer layout",
+                    false => "does not come from the file read whole",
                 };
-                ("invented", format!("{actual} comes from {label}, and {truth}"))
+                ("not in the file", format!("{actual} comes from {label}, and {truth}"))
             }
             Anomaly::Reordered => ("out of order", format!("{label} returns {actual} where {expected} belongs")),
             Anomaly::WrongKey => {
@@ -213,7 +216,7 @@ impl<'a> Story<'a> {
             label: self.label(index),
             count: sink.digest.count,
             records,
-            failure: sink.failure.as_deref().cloned(),
+            failure: sink.failure.as_deref().map(|failure| self.judge.runner.staged().without_folder(failure)),
         }
     }
 

@@ -2,12 +2,13 @@
 
 use super::sufficiency::{self, has_evidence};
 use splitcheck_oracles::{FailureClass, Finding, InputOutcome, Results, Row, Status, Verdict};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The finding that accounts for failures of `class` in `subject`.
 pub(super) fn owner(findings: &[Finding], subject: &str, class: &FailureClass) -> Option<usize> {
     let of_subject = findings.iter().enumerate().filter(|(_, finding)| finding.subject == subject);
-    class.claimant(of_subject.map(|(index, finding)| (index, &finding.signature)))
+    class
+        .claimant(of_subject.flat_map(|(index, finding)| finding.signatures().map(move |signature| (index, signature))))
 }
 
 /// Gives each row its verdict.
@@ -23,7 +24,7 @@ pub fn conclude(results: &mut Results) {
     for (index, row) in rows.iter_mut().enumerate() {
         row.verdict = verdict_without_failures(row);
         let refusal = row.refusal.as_ref().filter(|_| row.outcomes.of(InputOutcome::Refused) > 0);
-        let note = refusal.map(|words| format!("Some input is refused: {words}"));
+        let note = refusal.map(|words| format!("Some input is refused: {}", words.lines().next().unwrap_or_default()));
         row.notes.extend(note.filter(|note| !row.notes.contains(note)));
         for count in &row.failures {
             let finding = owner(findings, &row.subject, &count.class).map(|owner| &mut findings[owner]);
@@ -35,12 +36,24 @@ pub fn conclude(results: &mut Results) {
             }
         }
     }
-    findings.sort_by_key(|finding| finding.rows.first().copied().unwrap_or(usize::MAX));
+    findings.sort_by_key(|finding| (finding.anomaly, finding.rows.first().copied().unwrap_or(usize::MAX)));
+    tell_headings_apart(findings);
     if shard.is_none() && !*interrupted {
         sufficiency::mark_inconclusive(rows);
     }
     let mut seen = BTreeSet::new();
     notes.retain(|note| seen.insert(note.clone()));
+}
+
+/// Two faults of one subject may come to the same words. The later is then numbered.
+fn tell_headings_apart(findings: &mut [Finding]) {
+    let mut uses = BTreeMap::new();
+    for Finding { subject, heading, .. } in findings.iter_mut().filter(|finding| !finding.heading.is_empty()) {
+        let count = *uses.entry((subject.clone(), heading.clone())).and_modify(|count| *count += 1).or_insert(1);
+        if count > 1 {
+            *heading += &format!(" (way {count})");
+        }
+    }
 }
 
 fn verdict_without_failures(row: &Row) -> Verdict {

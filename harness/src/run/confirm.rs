@@ -1,17 +1,18 @@
 //! Makes a finding of one failure: shrunk, confirmed in a fresh process and put into words.
 
-use super::cross_check::cross_check;
+use super::cross_check::{cross_check, in_silence};
 use super::default_size::at_default_size;
-use super::{Candidate, Target};
+use super::{Candidate, Target, plainer};
 use crate::budgets::{CHEAP_TO_REPEAT_BYTES, FIRST_RECORDS};
 use crate::error::Error;
-use crate::judge::{Judge, Observation, describe, observe, observe_repeatedly};
+use crate::judge::{Judge, Observation, describe, heading, observe, observe_repeatedly};
 use crate::shrink::{Counterexample, shrink, size_that_cuts_at};
 use crate::subject::{Cuts, Staged, Subject};
 use splitcheck_oracles::text::counted;
 use splitcheck_oracles::{Anomaly, FailureMap, Finding, Plan, SHORT_SIZE, Signature, Status, Witness};
 
 /// A finding, and what its snapshot needs.
+#[derive(Clone)]
 pub(crate) struct NewFinding {
     pub finding: Finding,
     pub corpus: String,
@@ -24,6 +25,7 @@ pub(crate) struct NewFinding {
 }
 
 /// A failure that has been run again and described.
+#[derive(Clone)]
 pub(crate) struct Reproduced {
     pub counterexample: Counterexample,
     pub witness: Witness,
@@ -31,9 +33,24 @@ pub(crate) struct Reproduced {
     pub output: u64,
     notes: Vec<String>,
     at_defaults: Option<String>,
+    heading: String,
 }
 
 impl Candidate {
+    /// Its finding, whose signature needs no more than the shrunk witness does. `None` if it does not come again.
+    pub fn explained(&self, target: &Target, shrinks: bool, keep_data: bool) -> Result<Option<NewFinding>, Error> {
+        let signature = self.group.count.class.signature();
+        let shrunk = if shrinks { self.shrunk(target, &signature)? } else { None };
+        let Some(mut found) = self.confirmed(target, &signature, shrunk, keep_data)? else { return Ok(None) };
+        let Counterexample { input, needs, .. } = &found.stored.counterexample;
+        found.finding.signature.needs.retain(|need| needs.contains(need));
+        if shrinks {
+            let reader = &target.readers[self.reader];
+            found.finding.plainer = plainer::failures(reader, &target.request, input, signature.anomaly)?;
+        }
+        Ok(Some(found))
+    }
+
     pub fn shrunk(&self, target: &Target, signature: &Signature) -> Result<Option<Counterexample>, Error> {
         if signature.anomaly == Anomaly::Unstable {
             return Ok(None);
@@ -59,6 +76,7 @@ impl Candidate {
         };
         let bare = bare_finding(&target.readers[self.reader], &self.case, signature, stored.witness.clone());
         let mut finding = Finding {
+            heading: stored.heading.clone(),
             map: self.map.clone(),
             notes: stored.notes.clone(),
             at_defaults: stored.at_defaults.clone(),
@@ -88,7 +106,8 @@ impl Candidate {
 
     fn counterexample(&self) -> Counterexample {
         let (plan, injection) = (self.group.plan.clone(), self.group.injection);
-        Counterexample { input: self.input.clone(), plan, injection, is_filler: false }
+        let needs = self.group.count.class.needs.clone();
+        Counterexample { input: self.input.clone(), plan, injection, needs, is_filler: false }
     }
 
     fn confirm(
@@ -98,8 +117,7 @@ impl Candidate {
         counterexample: Counterexample,
     ) -> Result<Option<Reproduced>, Error> {
         let (reader, Counterexample { input, plan, injection, .. }) = (&target.readers[self.reader], &counterexample);
-        reader.reader.restart();
-        let staged = Staged::new(input.clone());
+        let staged = Staged::fresh(input.clone());
         let judge = Judge::new(reader, &staged, target.request.overrides)?;
         let mut seen = observe_repeatedly(&judge, signature.anomaly, plan, *injection)?;
         let came_again = seen.anomaly == Some(signature.anomaly);
@@ -119,8 +137,10 @@ impl Candidate {
             ));
         }
         notes.extend(cross_check(&judge, &seen, witness.split_size)?);
+        notes.extend(in_silence(target, &judge, &seen)?);
         let at_defaults = at_default_size(&judge, &seen)?;
-        Ok(Some(Reproduced { counterexample, witness, output: seen.output, notes, at_defaults }))
+        let heading = heading(&judge, signature, &witness)?;
+        Ok(Some(Reproduced { counterexample, witness, output: seen.output, notes, at_defaults, heading }))
     }
 
     /// Seeing a hang or a crash again would only cost time.
@@ -138,6 +158,7 @@ impl Candidate {
             output: seen.output,
             notes: Vec::new(),
             at_defaults: None,
+            heading: String::new(),
         }))
     }
 }
@@ -167,10 +188,10 @@ fn remarks(judge: &Judge, plan: &Plan, signature: &Signature) -> Result<Vec<Stri
     {
         notes.push(format!("The range is longer than 2 GiB. Only its first {FIRST_RECORDS} records were waited for."));
     }
-    if signature.needs.contains(SHORT_SIZE) {
-        let remedy = " If the reader is meant to turn such a size down, pass --declare declines-short-sizes=true.";
-        let remedy = if signature.anomaly == Anomaly::Error { remedy } else { "" };
-        notes.push(format!("The split size is below the length of the longest record.{remedy}"));
+    if signature.needs.contains(SHORT_SIZE) && signature.anomaly == Anomaly::Error {
+        notes.push(
+            "If the reader is meant to turn so small a size down, pass --declare declines-short-sizes=true.".into(),
+        );
     }
     if signature.anomaly == Anomaly::Error && signature.cuts == 0 && !signature.needs_injection() {
         notes.push("If the reader is not meant to take such input, declare what it lacks or refuses.".into());
@@ -210,8 +231,11 @@ pub(crate) fn bare_finding(reader: &Subject, case: &str, signature: &Signature, 
         subject: reader.name.clone(),
         reader: reader.reader_name.clone(),
         case: case.into(),
+        heading: String::new(),
         anomaly: signature.anomaly,
         signature: signature.clone(),
+        forms: Vec::new(),
+        plainer: Vec::new(),
         status: Status::New,
         input_bytes: witness.input_bytes,
         ranges: witness.reads.iter().filter_map(|read| read.range).collect(),

@@ -1,18 +1,20 @@
 //! What other readers make of a finding's witness.
 
+use super::Target;
 use crate::budgets::MAX_CONFIRMING_TASKS;
 use crate::error::Error;
-use crate::judge::{Judge, Observation, observe};
-use crate::subject::{CrossCheck, Cuts};
+use crate::judge::{Judge, Observation, describe, observe};
+use crate::subject::{CrossCheck, Cuts, Subject};
 use splitcheck_oracles::text::{counted, printable};
-use splitcheck_oracles::{Anomaly, Failure, Plan};
+use splitcheck_oracles::{Anomaly, Failure, Plan, Witness};
+use std::sync::Arc;
 
 /// A note from each subject that the reader is cross-checked with.
 pub(super) fn cross_check(own: &Judge, seen: &Observation, split_size: Option<u64>) -> Result<Vec<String>, Error> {
     let as_job = if seen.plan == Plan::Unsplit { Some(Plan::Unsplit) } else { split_size.map(Plan::Size) };
-    let mut notes = Vec::new();
+    let (mut notes, staged) = (Vec::new(), own.runner.staged().in_process(None));
     for (why, other) in &own.subject().cross_checks {
-        let judge = || Judge::new(other, own.runner.staged(), own.expected.overrides);
+        let judge = || Judge::new(other, &staged, own.expected.overrides);
         notes.extend(match (why, &as_job) {
             (CrossCheck::Parent, _) => by_parent(&judge()?, seen)?,
             (CrossCheck::RealJob, Some(plan)) if seen.injection.is_none() => Some(by_real_job(&judge()?, plan, seen)?),
@@ -20,6 +22,22 @@ pub(super) fn cross_check(own: &Judge, seen: &Observation, split_size: Option<u6
         });
     }
     Ok(notes)
+}
+
+/// For an error: a note on the first variant of the same reader that goes wrong on that plan with no error.
+pub(super) fn in_silence(target: &Target, own: &Judge, seen: &Observation) -> Result<Option<String>, Error> {
+    let (reader, staged) = (own.subject(), own.runner.staged().in_process(None));
+    let is_variant = |other: &&Subject| Arc::ptr_eq(&other.reader, &reader.reader) && other.variant != reader.variant;
+    for other in target.readers.iter().filter(is_variant).filter(|_| seen.anomaly == Some(Anomaly::Error)) {
+        let judge = Judge::new(other, &staged, own.expected.overrides)?;
+        let by_other = observe(&judge, &seen.plan, seen.injection)?;
+        if by_other.diff.is_some() && by_other.reading.failure.is_none() && judge.expected.unsplit()?.failure.is_none()
+        {
+            let Witness { summary, record, .. } = describe(&judge, &by_other, None)?;
+            return Ok(Some(format!("As {} it gives no error, and {summary}: {record}.", other.reader_name)));
+        }
+    }
+    Ok(None)
 }
 
 /// Says so if the reader that this one extends fails as was `seen`.

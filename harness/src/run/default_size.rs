@@ -39,7 +39,7 @@ pub(super) fn at_default_size(own: &Judge, seen: &Observation) -> Result<Option<
         if symptom.is_some_and(|symptom| (symptom == Anomaly::Error) == (seen.anomaly == Some(Anomaly::Error))) {
             let filler = counted(size - cut, "byte");
             return Ok(Some(format!(
-                "Yes: it fails at the default size, {}, with {filler} of plain rows before the first.",
+                "Yes: it fails at the default size, {}, with {filler} of plain rows in front.",
                 grouped(size)
             )));
         }

@@ -2,8 +2,9 @@
 
 use super::conclude::conclude;
 use crate::error::Error;
-use splitcheck_oracles::{FailureClass, Finding, Results, Status, leaders};
+use splitcheck_oracles::{Failures, Finding, Results, Status, findings_of};
 use std::collections::{BTreeMap, BTreeSet};
+use std::convert::Infallible;
 
 /// Merges reports, each given with the name to call it by. One whole report merges to itself.
 pub fn merge(mut reports: Vec<(String, Results)>) -> Result<Results, Error> {
@@ -32,16 +33,17 @@ pub fn merge(mut reports: Vec<(String, Results)>) -> Result<Results, Error> {
     whole.findings = accepted.into_values().cloned().collect();
     for subject in whole.results.iter().map(|row| &row.subject).collect::<BTreeSet<_>>() {
         let rows = || whole.results.iter().filter(|row| row.subject == *subject);
-        let is_new = |class: &&FailureClass| super::conclude::owner(&whole.findings, subject, class).is_none();
-        let classes: Vec<_> = rows().flat_map(|row| &row.failures).map(|count| &count.class).filter(is_new).collect();
-        let found = |leader: &FailureClass| {
-            let first = rows().find(|row| row.failures.iter().any(|count| count.class == *leader))?;
-            let named = candidates
-                .iter()
-                .filter(|finding| finding.subject == *subject && finding.signature == leader.signature());
-            named.min_by_key(|finding| finding.case != first.case).cloned()
-        };
-        let new: Vec<_> = leaders(&classes).into_iter().filter_map(found).collect();
+        let failures = rows().flat_map(|row| row.failures.iter().map(|count| (&row.case[..], count)));
+        let is_new = |(_, count): &Failures| super::conclude::owner(&whole.findings, subject, &count.class).is_none();
+        let failures: Vec<_> = failures.filter(is_new).collect();
+        // The shard that ran a class's first case has explained it, as a whole run would have.
+        let Ok(new) = findings_of(&failures, |open| {
+            let first = failures.iter().find(|(_, count)| count.class == *open[0]).map(|(case, _)| *case);
+            let made = candidates.iter().filter(|made| made.subject == *subject && made.status == Status::New);
+            let fit = made.filter(|made| made.accounts_for(open[0]));
+            let best = fit.min_by_key(|made| (!made.signature.accounts_for(open[0]), Some(&made.case[..]) != first));
+            Ok::<_, Infallible>(best.cloned())
+        });
         whole.findings.extend(new);
     }
     conclude(&mut whole);

@@ -6,6 +6,7 @@ mod cross_check;
 mod default_size;
 mod findings;
 mod merge;
+mod plainer;
 mod rows;
 mod sufficiency;
 mod sweeps;
@@ -18,13 +19,13 @@ pub use conclude::conclude;
 pub(crate) use confirm::NewFinding;
 #[cfg(feature = "gate")]
 pub(crate) use confirm::{Reproduced, bare_finding};
-pub(crate) use findings::new_findings;
+pub(crate) use findings::Explainer;
 pub use merge::merge;
 pub(crate) use rows::{Candidate, SweptRow};
 pub use target::Target;
 
 use crate::error::Error;
-use splitcheck_oracles::{Digest, Results, Row, Shard};
+use splitcheck_oracles::{Digest, Finding, Results, Row, Shard, Signature};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -36,42 +37,63 @@ pub struct Run<'a> {
     pub shard: Option<Shard>,
     /// No unit is started after this long.
     pub budget: Option<Duration>,
-    /// Told how many units are done, and how many there are.
-    pub progress: Option<&'a (dyn Fn(u64, u64) + Sync)>,
-    /// Told each row as soon as it is swept, for a report of a run that is stopped before it can return.
-    pub swept: Option<&'a (dyn Fn(&Row) + Sync)>,
+    /// Told what happens, as it happens.
+    pub watcher: Option<&'a (dyn Fn(Event) + Sync)>,
+}
+
+/// What a run tells its watcher.
+pub enum Event<'a> {
+    /// A case or a file has been swept.
+    Swept {
+        /// Its rows, for a report of a run that is stopped before it can return.
+        rows: Vec<&'a Row>,
+        /// How many have been swept.
+        done: u64,
+        /// How many there are.
+        total: u64,
+    },
+    /// A failure in this case is about to be shrunk and confirmed.
+    Shrinking(&'a str),
+    /// A fault has been confirmed. The results may list it as a form of one that is found later.
+    Found(&'a Finding),
 }
 
 impl Run<'_> {
     /// Checks each target. Every failure is a new finding; no snapshot is read or written.
     pub fn check(&self, targets: &[Target]) -> Result<Results, Error> {
-        self.check_with(targets, |target, rows, results| {
-            let found = new_findings(target, rows, &[], false, results)?;
+        self.check_with(targets, vec![Vec::new(); targets.len()], false, |_, _, found, results| {
             results.findings.extend(found.into_iter().map(|found| found.finding));
             Ok(())
         })
     }
 
-    /// Sweeps each target in turn, and hands its finished rows to `explain`, which adds their findings.
+    /// Sweeps each target in turn. `record` is given its rows, and the findings for those failures that none of its
+    /// `accepted` signatures covers. With `keep_data`, their snapshots may hold a user's bytes.
     pub(crate) fn check_with(
         &self,
         targets: &[Target],
-        mut explain: impl FnMut(&Target, &mut [SweptRow], &mut Results) -> Result<(), Error>,
+        accepted: Vec<Vec<Signature>>,
+        keep_data: bool,
+        mut record: impl FnMut(&Target, &mut [SweptRow], Vec<NewFinding>, &mut Results) -> Result<(), Error>,
     ) -> Result<Results, Error> {
         let mut results = Results { shard: self.shard, ..Results::new(describe_request(targets)) };
         let total = targets
             .iter()
             .try_fold(0u64, |sum, target| units::units(target).map(|(_, count)| sum.saturating_add(count)))?;
         let (total, done) = (total.div_ceil(self.shard.map_or(1, |shard| shard.count)), AtomicU64::new(0));
-        let tell = |rows: &[SweptRow]| {
-            self.swept.iter().for_each(|swept| rows.iter().for_each(|checked| swept(&checked.row)));
-            self.progress.iter().for_each(|progress| progress(done.fetch_add(1, Relaxed) + 1, total));
+        let tell = |event: Event| self.watcher.map_or((), |watcher| watcher(event));
+        let tell_swept = |rows: &[SweptRow]| {
+            let rows = rows.iter().map(|swept| &swept.row).collect();
+            tell(Event::Swept { rows, done: done.fetch_add(1, Relaxed) + 1, total });
         };
-        for (index, target) in targets.iter().enumerate() {
+        for (index, (target, accepted)) in targets.iter().zip(accepted).enumerate() {
             let deadline = self.budget.and_then(|budget| Instant::now().checked_add(budget / targets.len() as u32));
-            let (mut rows, notes) = self.sweep(target, (index as u64) << 40, deadline, &tell)?;
+            let mut explainer = Explainer::new(target, accepted, keep_data, &tell);
+            let explain = &mut |rows| explainer.add_early(rows);
+            let (mut rows, notes) = self.sweep(target, (index as u64) << 40, deadline, &tell_swept, explain)?;
             results.notes.extend(notes);
-            explain(target, &mut rows, &mut results)?;
+            let found = explainer.finish(&mut rows, &mut results)?;
+            record(target, &mut rows, found, &mut results)?;
             results.results.extend(rows.into_iter().map(|checked| checked.row));
             if results.interrupted {
                 break;

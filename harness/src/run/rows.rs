@@ -15,6 +15,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// A row, and the first failure of each class in it.
+#[derive(Clone)]
 pub(crate) struct SweptRow {
     pub row: Row,
     /// The index of its reader in the target.
@@ -152,8 +153,7 @@ impl SweptRow {
     ) {
         let Row { failures, corpus, case, is_file, .. } = &mut self.row;
         if let Some(known) = failures.iter_mut().find(|known| known.class == count.class) {
-            (known.plans, known.digest) = (known.plans + count.plans, known.digest.wrapping_add(count.digest));
-            return;
+            return known.add(count);
         }
         failures.push(count);
         let (corpus, case, input, group) = (corpus.clone(), case.clone(), input.clone(), group.clone());

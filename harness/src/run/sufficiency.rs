@@ -2,10 +2,10 @@
 
 use crate::budgets::{AMPLE_CASE_SHARE, WRONG_CORPUS_SHARE};
 use splitcheck_corpora::Case;
-use splitcheck_oracles::{Anomaly, Failure, FailureClass, InputOutcome, Outcomes, Row, Verdict};
+use splitcheck_oracles::{Failure, InputOutcome, Outcomes, Row, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 
-const HALTED: &str = "Even an accepted hang or crash ends the sweep of its case, so other groups could hide behind it. \
+const HALTED: &str = "Even an accepted hang or crash ends the sweep of its case, so other faults could hide behind it. \
                       Mend it, or declare that the reader lacks the feature on which it happens.";
 
 /// Whether a case was swept to its end, and either failed or had most of its inputs checked.
@@ -46,10 +46,6 @@ fn by_reader<'a>(rows: impl Iterator<Item = &'a mut Row>) -> impl Iterator<Item 
 /// A reader that cannot read nearly all of a corpus, even unsplit, was given the wrong one. Those
 /// errors are then refusals and no findings, which leaves the corpus with too little evidence.
 pub(crate) fn excuse_wrong_corpora<'a>(rows: impl Iterator<Item = &'a mut Row>) {
-    // An error under short reads or a small buffer follows an unsplit read that was right.
-    let is_unreadable = |class: &FailureClass| {
-        class.anomaly == Anomaly::Error && class.cuts == 0 && !class.signature().needs_injection()
-    };
     for rows in by_reader(rows.filter(|row| !row.is_file && is_due(row))) {
         let share = |row: &&mut Row| {
             let failing = row.outcomes.of(InputOutcome::Unreadable) + row.outcomes.of(InputOutcome::Refused);
@@ -59,7 +55,7 @@ pub(crate) fn excuse_wrong_corpora<'a>(rows: impl Iterator<Item = &'a mut Row>) 
             for row in rows {
                 row.outcomes.change(InputOutcome::Unreadable, InputOutcome::Refused, u64::MAX);
                 row.counts.refused_inputs = row.outcomes.of(InputOutcome::Refused);
-                row.failures.retain(|count| !is_unreadable(&count.class));
+                row.failures.retain(|count| !count.class.is_unreadable());
             }
         }
     }

@@ -18,12 +18,16 @@ use std::time::Instant;
 
 impl Run<'_> {
     /// The rows of each unit that is finished before an interrupt, and notes for the report.
+    ///
+    /// `tell` gets each unit's rows as soon as they are made. `explain` gets those with failures to show in the order of
+    /// the run, so that what it makes of them does not depend on the workers.
     pub(crate) fn sweep(
         &self,
         target: &Target,
         first_order: u64,
         deadline: Option<Instant>,
         tell: &(dyn Fn(&[SweptRow]) + Sync),
+        explain: &mut (dyn FnMut(Vec<SweptRow>) -> Result<(), Error> + Send),
     ) -> Result<(Vec<SweptRow>, Vec<String>), Error> {
         let ((units, count), seeds) = (units(target)?, &target.request.seeds);
         let in_shard = |order: u64| self.shard.is_none_or(|shard| order % shard.count + 1 == shard.index);
@@ -35,6 +39,8 @@ impl Run<'_> {
         let timed = (0..).zip(units).map(|(order, unit)| (order, in_time(order), unit));
         let due = timed.take_while(|(_, in_time, unit)| *in_time || unit.is_in_first_round(seeds));
         let (started, checked, earliest) = (AtomicU64::new(0), Mutex::new(Vec::new()), Mutex::new(BTreeMap::new()));
+        let (first, step) = self.shard.map_or((0, 1), |shard| (shard.index - 1, shard.count));
+        let (waiting, in_turn) = (Mutex::new(BTreeMap::new()), Mutex::new((first, explain)));
         let counted_due = due.inspect(|(_, in_time, _)| _ = started.fetch_add((*in_time).into(), Relaxed));
         let outcome =
             counted_due.filter(|(order, ..)| in_shard(*order)).par_bridge().try_for_each(|(order, in_time, unit)| {
@@ -54,8 +60,19 @@ impl Run<'_> {
                         is_first_round || *first == order
                     });
                 }
+                drop(earliest);
                 tell(&rows);
+                let failing = Vec::from_iter(rows.iter().filter(|swept| !swept.candidates.is_empty()).cloned());
+                let waiting = || waiting.lock().expect("no panic holds this lock");
+                waiting().insert(order, failing);
                 checked.lock().expect("no panic holds this lock").extend(rows);
+                // One worker explains while the others sweep on.
+                let Ok(mut in_turn) = in_turn.try_lock() else { return Ok(()) };
+                let (next, explain) = &mut *in_turn;
+                while let Some(rows) = { waiting().remove(next) } {
+                    *next += step;
+                    explain(rows)?;
+                }
                 Ok(())
             });
         let mut checked: Vec<SweptRow> = checked.into_inner().expect("no panic holds this lock");

@@ -151,6 +151,8 @@ pub(crate) fn units(target: &Target) -> Result<(impl Iterator<Item = Unit>, u64)
     if cases.is_empty() && !request.corpora.is_empty() {
         return Err(Error::Setup(format!("{} has no reader for {}", target.name(), request.corpora.join(" or "))));
     }
+    // Most faults show in a small case, and so are reported before any time goes on the large ones.
+    cases.sort_by_key(|(case, _)| case.generator.is_large);
     let (seeds, writes) = (request.seeds.clone(), first.declaration.writes);
     let recurring =
         cases.iter().filter(|(case, fixed_seed)| case.generator.seeded && !fixed_seed).count() + usize::from(writes);

@@ -6,7 +6,7 @@ mod split_size;
 pub(crate) use split_size::size_that_cuts_at;
 
 use crate::budgets::{
-    Pace, SHRINK_LEAP_UNITS, SHRINK_LEAPS, SHRINK_MAX_WEIGHT, SHRINK_MISSES, SHRINK_RESTART_READS,
+    MAX_QUOTED_BYTES, Pace, SHRINK_LEAP_UNITS, SHRINK_LEAPS, SHRINK_MAX_WEIGHT, SHRINK_MISSES, SHRINK_RESTART_READS,
     SHRINK_THOROUGH_BYTES, SHRINK_WEIGHT_BYTES, SHRINK_WEIGHT_RECORDS,
 };
 use crate::error::Error;
@@ -16,6 +16,7 @@ use crate::sweep::Request;
 use splitcheck_corpora::Input;
 use splitcheck_corpora::draft::{Draft, Level};
 use splitcheck_oracles::{FailureClass, Injection, Place, Plan, Range, SHORT_SIZE, Signature, UNTRACED};
+use std::collections::BTreeSet;
 
 /// An input and a plan that fails on it.
 #[derive(Clone)]
@@ -23,6 +24,8 @@ pub(crate) struct Counterexample {
     pub input: Input,
     pub plan: Plan,
     pub injection: Injection,
+    /// The needs of its class.
+    pub needs: BTreeSet<String>,
     /// Whether its content has been replaced by filler.
     pub is_filler: bool,
 }
@@ -77,7 +80,8 @@ pub(crate) fn shrink(
             break;
         }
     }
-    if blank && !shrinker.best.is_filler {
+    // Filler repeats itself, so a witness that must stay long can then still be printed.
+    if (blank || shrinker.best.input.bytes() > MAX_QUOTED_BYTES) && !shrinker.best.is_filler {
         shrinker.reads_left = 1;
         shrinker.try_filler()?;
     }
@@ -131,15 +135,27 @@ impl Shrinker<'_> {
             }
         }
         for index in 0..self.draft.simpler().len() {
-            let simpler = self
-                .draft
-                .simpler()
-                .into_iter()
-                .nth(index)
-                .filter(|simpler| simpler.encode().bytes() < self.best.input.bytes());
-            simpler.map(|simpler| self.attempt(simpler)).transpose()?;
+            if let Some(simpler) = self.draft.simpler().into_iter().nth(index)
+                && self.is_simpler(&simpler.encode())
+            {
+                self.attempt(simpler)?;
+            }
         }
         Ok(())
+    }
+
+    /// Whether `input` is shorter than the best. A job's signature has the input's features, so there it is also
+    /// worth having fewer of those, or of the bytes that make them.
+    fn is_simpler(&self, input: &Input) -> bool {
+        let features = |input: &Input| input.features().map_or(usize::MAX, |features| features.len());
+        let odd_bytes = |input: &Input| {
+            let bytes = input.files.iter().flat_map(|file| file.content.slice(0, MAX_QUOTED_BYTES)).flatten();
+            bytes.filter(|byte| !byte.is_ascii_alphanumeric()).count()
+        };
+        let best = &self.best.input;
+        input.bytes() < best.bytes()
+            || (self.subject.runs_whole_jobs()
+                && (features(input), odd_bytes(input)) < (features(best), odd_bytes(best)))
     }
 
     /// Adopts `draft` if some plan fails on it with the signature.
@@ -173,7 +189,8 @@ impl Shrinker<'_> {
         else {
             return Ok(false);
         };
-        self.best = Counterexample { input: staged.input().clone(), plan: group.plan, ..self.best };
+        let (input, needs) = (staged.input().clone(), group.count.class.needs);
+        self.best = Counterexample { input, plan: group.plan, needs, ..self.best };
         (self.draft, self.start_offset, self.improved) = (draft, 0, true);
         Ok(true)
     }
@@ -183,6 +200,8 @@ impl Shrinker<'_> {
         let in_place = if site.place == Place::Away { class.sites.is_empty() } else { class.sites.contains(site) };
         (*anomaly, exception) == (class.anomaly, &class.exception)
             && needs.contains(SHORT_SIZE) == class.needs.contains(SHORT_SIZE)
+            // With a feature that it did not have, a job's input might show another fault.
+            && (!self.subject.runs_whole_jobs() || class.needs.is_subset(&self.best.needs))
             && if *cuts == UNTRACED { class.cuts > 0 } else { *cuts == class.cuts && in_place }
     }
 }

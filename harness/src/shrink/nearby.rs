@@ -3,13 +3,14 @@
 
 use super::Counterexample;
 use crate::budgets::{
-    SHRINK_LONG_PLANS, SHRINK_SIZES, SHRINK_SPLITS, SHRINK_SPOTS, SHRINK_TINY_BYTES, WHOLE_PLAN_BYTES,
+    SHRINK_LONG_PLANS, SHRINK_NEAR_SIZES, SHRINK_SIZES, SHRINK_SPLITS, SHRINK_SPOTS, SHRINK_TINY_BYTES,
+    WHOLE_PLAN_BYTES,
 };
 use crate::error::Error;
 use crate::judge::Judge;
 use crate::subject::Cuts;
 use crate::sweep::plans;
-use splitcheck_oracles::{Place, Plan, Signature, sites};
+use splitcheck_oracles::{Place, Plan, SHORT_SIZE, Signature, sites};
 use std::collections::BTreeSet;
 
 /// `start_offset` bytes of the old input lay before the first that the new one was made from.
@@ -33,12 +34,19 @@ pub(super) fn plans(
         }
         Plan::Size(size) => {
             let at_landmarks = plans::spots(decoded).map(|spot| spot.cut).take(SHRINK_SIZES);
-            let sizes =
-                moved(*size).chain([size / 2, length]).chain(at_landmarks).chain(1..=SHRINK_TINY_BYTES.min(length));
+            // Only some of what was removed may have lain before the cut.
+            let nearly = size.saturating_sub(removed.min(SHRINK_NEAR_SIZES))..*size;
+            let sizes = moved(*size).chain(nearly).chain([size / 2, length]).chain(at_landmarks);
+            let sizes = sizes.chain(1..=SHRINK_TINY_BYTES.min(length));
             let most_splits = SHRINK_SPLITS.max(old.input.bytes() / size);
             let fit = sizes.filter(|size| *size > 0 && length / size <= most_splits);
             let distinct: BTreeSet<_> = fit.map(|size| plans::distinct_size(subject, length, size)).collect();
-            return Ok(distinct.into_iter().map(Plan::Size).collect());
+            let mut plans = Vec::new();
+            for plan in distinct.into_iter().map(Plan::Size) {
+                let is_short = subject.runs_whole_jobs() && judge.expected.is_short_size(&plan)?;
+                plans.extend((is_short == signature.needs.contains(SHORT_SIZE)).then_some(plan));
+            }
+            return Ok(plans);
         }
         Plan::Bounds(_) if length <= SHRINK_TINY_BYTES && budget.is_quick => return Ok(plans::every_range(length)),
         by_hand => by_hand.cuts(),

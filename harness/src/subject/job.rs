@@ -6,7 +6,7 @@ use crate::leftovers::{self, Listed};
 use crate::subject::Source;
 use splitcheck_corpora::formats::parquet::ParquetFile;
 use splitcheck_corpora::{Content, Feature, File, Input};
-use splitcheck_oracles::{Injection, Options};
+use splitcheck_oracles::{Failure, Injection, Options};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -23,7 +23,12 @@ pub struct Staged {
     pub(crate) first_request: AtomicU64,
     needs_context: OnceLock<bool>,
     parquet: OnceLock<Arc<ParquetFile>>,
+    process: Option<FreshProcess>,
 }
+
+/// Stands for a process of the subject's that reads no input but those staged for it. Two are the same if they
+/// point to one place, and the process can end when the last is dropped.
+pub type FreshProcess = Arc<()>;
 
 impl Staged {
     /// One of its files as Parquet. Reading the footer is most of the cost of a range, so that of a lone file is kept.
@@ -46,6 +51,7 @@ impl Staged {
             first_request: AtomicU64::new(0),
             needs_context: OnceLock::new(),
             parquet: OnceLock::new(),
+            process: None,
         }
     }
 
@@ -53,7 +59,22 @@ impl Staged {
     pub(crate) fn with_options(&self, options: &Options) -> Self {
         let mut input = self.input.clone();
         input.options.extend(options.clone());
-        Self { folder: Arc::clone(&self.folder), ..Self::new(input) }
+        Self { folder: Arc::clone(&self.folder), process: self.process.clone(), ..Self::new(input) }
+    }
+
+    /// The same files at the same paths, to be read in `process`, or else in any.
+    pub fn in_process(&self, process: Option<FreshProcess>) -> Self {
+        Self { process, ..self.with_options(&Options::new()) }
+    }
+
+    /// The process that it must be read in, if the subject has processes and not any will do.
+    pub fn process(&self) -> Option<&FreshProcess> {
+        self.process.as_ref()
+    }
+
+    /// An input for a process of its own.
+    pub(crate) fn fresh(input: Input) -> Self {
+        Self { process: Some(FreshProcess::default()), ..Self::new(input) }
     }
 
     /// Whether it has one of [`Feature::NEED_CONTEXT`]. That takes a pass over it, so the answer is kept.
@@ -70,12 +91,13 @@ impl Staged {
         self.folder.get().is_some()
     }
 
-    /// A subject's message with each of the files under its bare name, so that it is the same in every run.
-    pub(crate) fn without_folder(&self, message: &str) -> String {
-        match self.folder.get() {
-            Some(Ok(folder)) => message.replace(&*folder.path().join("").to_string_lossy(), ""),
-            _ => message.into(),
+    /// A subject's failure with each of the files under its bare name, so that it is the same in every run.
+    pub(crate) fn without_folder(&self, failure: &Failure) -> Failure {
+        let mut failure = failure.clone();
+        if let Some(Ok(folder)) = self.folder.get() {
+            failure.message = failure.message.replace(&*folder.path().join("").to_string_lossy(), "");
         }
+        failure
     }
 
     /// The input.

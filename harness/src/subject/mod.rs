@@ -13,7 +13,7 @@ mod stock_splitter;
 
 pub(crate) use declaration::corpus_of;
 pub use declaration::{Amendment, Cuts, Declaration, Scope, SizeUnit};
-pub use job::{Job, Staged};
+pub use job::{FreshProcess, Job, Staged};
 pub(crate) use kept::{Keeper, Kept};
 pub use reader::{BatchReader, Reader};
 pub use sink::{Limits, Sink};

@@ -43,7 +43,7 @@ where
 /// place of [`Reader`] where a read has a round trip to hide, as to another process.
 ///
 /// What goes wrong in one read goes to [`Sink::fail`], and may become a finding. An `Err` means that
-/// the check cannot be made, and ends it.
+/// the check cannot be made, and ends it. One that keeps processes must heed [`crate::Staged::process`].
 pub trait BatchReader: Send + Sync {
     /// Reads each split into the sink of the same index. After a hang or a crash it stops, with [`Sink::abandon`].
     fn read_batch(&self, job: Job, splits: &[Split], sinks: &mut [Sink]) -> Result<(), Error>;
@@ -72,9 +72,6 @@ pub trait BatchReader: Send + Sync {
         let _ = input;
         true
     }
-
-    /// Makes the next read start in a fresh process, if the reader has one.
-    fn restart(&self) {}
 
     /// What has been measured beside the records since the last call, as sentences for the report.
     fn take_notes(&self) -> Vec<String> {

@@ -5,7 +5,7 @@
 use crate::error::Error;
 use crate::execute::{Reading, Runner, is_portable};
 use crate::judge::{FailureGroup, Judge, JudgedPlan, unstable};
-use crate::subject::{Staged, Subject};
+use crate::subject::{FreshProcess, Staged, Subject};
 use splitcheck_corpora::Input;
 use splitcheck_oracles::{Digest, FailureCount, Injection, Plan, Rules};
 
@@ -38,16 +38,18 @@ impl PassedPlan {
 /// For each plan: how many reads it took, and its fault if it now returns something else. One fresh
 /// process serves them all, so no first range is read until every later one has been.
 pub(crate) fn read_in_isolation(plans: &[(&Subject, &PassedPlan)]) -> Result<Vec<(u64, Option<FailureGroup>)>, Error> {
-    let copies: Vec<_> = plans.iter().map(|(_, passed)| Staged::new(passed.input.clone())).collect();
+    let process = FreshProcess::default();
+    let in_process =
+        |(_, passed): &(_, &PassedPlan)| Staged::new(passed.input.clone()).in_process(Some(process.clone()));
+    let copies: Vec<_> = plans.iter().map(in_process).collect();
     let mut tasks = Vec::new();
     for ((subject, passed), copy) in plans.iter().zip(&copies) {
         let runner = Runner::new(subject, copy, passed.decoded_bytes);
         // A job's client makes the splits, and shares no process with the tasks either.
-        let mut splits = runner.splits_of(&passed.plan)?.unwrap_or_default();
+        let mut splits = runner.on(&copy.in_process(None)).splits_of(&passed.plan)?.unwrap_or_default();
         splits.reverse();
         tasks.push((runner, splits, Vec::new()));
     }
-    plans.iter().for_each(|(subject, _)| subject.reader.restart());
     for is_first_range in [false, true] {
         for (runner, splits, sinks) in &mut tasks {
             let (later, first) = splits.split_at(splits.len().saturating_sub(1));
@@ -64,7 +66,7 @@ pub(crate) fn read_in_isolation(plans: &[(&Subject, &PassedPlan)]) -> Result<Vec
             || reading.digest.count != passed.digest.count
             || (reading.digest.against(&passed.digest, passed.rules).is_some() && is_portable(runner, passed.rules)?);
         let group = is_wrong.then(|| FailureGroup {
-            count: FailureCount { class: unstable(), plans: 1, digest: 0 },
+            count: FailureCount::new(unstable(), 1),
             padded: None,
             plan: passed.plan.clone(),
             injection: Injection::default(),

@@ -34,7 +34,7 @@ use std::collections::BTreeSet;
 use sweeper::Sweeper;
 
 /// Changes whenever the default sweep makes other plans, since snapshots hold digests of its failures.
-pub(crate) const REVISION: u32 = 4;
+pub(crate) const REVISION: u32 = 5;
 
 /// A set of plans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -102,7 +102,7 @@ impl<'a> Sweeper<'a> {
     fn run_unsplit(&mut self) -> Result<Option<InputOutcome>, Error> {
         let failure = self.judge.expected.unsplit()?.failure.as_deref();
         let error = failure.filter(|failure| failure.anomaly == Anomaly::Error);
-        self.swept.refusal = error.map(|error| self.judge.runner.staged().without_folder(&error.in_words()));
+        self.swept.refusal = error.map(|error| self.judge.runner.staged().without_folder(error).in_words());
         if self.judge.refusal()?.is_some() {
             return Ok(Some(InputOutcome::Refused));
         }

@@ -67,7 +67,7 @@ pub fn report(results: &Results) -> String {
                 (tables::matrix(results, &entries))
                 @if !notes.is_empty() {
                     h2 { "Notes" }
-                    ul { @for note in notes.iter().take(MOST_NOTES) { li { (note) } } }
+                    ul { @for note in notes.iter().take(MOST_NOTES) { li { (note.words) } } }
                     (omitted(notes.len().saturating_sub(MOST_NOTES)))
                 }
                 (PreEscaped(sections))

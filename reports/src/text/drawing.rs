@@ -116,7 +116,7 @@ fn landmark(witness: &Witness, window: &Window, style: Style) -> Line {
     }
     if !span.is_empty() {
         line.fill(span.clone(), '^');
-        let name = landmark.kind.to_string();
+        let name = witness.landmark_name.split_once(' ').map_or(landmark.kind.to_string(), |(_, name)| printable(name));
         if !line.place(span.end + 1, &name) && !line.place(span.start.saturating_sub(name.len() + 1), &name) {
             line.0.truncate(span.end);
             line.0.extend(format!(" {name}").chars().take(style.width.saturating_sub(MARGIN + span.end)));

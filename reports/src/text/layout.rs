@@ -1,6 +1,6 @@
 //! Fitting text to a terminal: wrapping, tables and colour.
 
-use crate::story::Fact;
+use crate::story::{CONTENT, Fact};
 use crate::summary::Table;
 use anstyle::AnsiColor;
 use splitcheck_oracles::Verdict;
@@ -13,14 +13,16 @@ use textwrap::core::display_width;
 /// What the terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
-    /// In columns. Only commands, and names too long for a table's column, run past it.
+    /// In columns. Only commands, files to paste, and names too long for a table's column, run past it.
     pub width: usize,
     pub colour: bool,
+    /// Whether a report says which sweeps ran, and has every note.
+    pub verbose: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { width: 100, colour: false }
+        Self { width: 100, colour: false, verbose: false }
     }
 }
 
@@ -65,7 +67,11 @@ pub(super) fn wrapped(text: &str, style: Style) -> String {
 }
 
 pub(super) fn labelled(facts: &[Fact], style: Style) -> String {
-    facts.iter().map(|(label, text)| hanging(&format!("  {label:8}"), text, style)).collect()
+    let line = |(label, text): &Fact| match *label {
+        CONTENT => format!("  {label:8}{text}\n"),
+        _ => hanging(&format!("  {label:8}"), text, style),
+    };
+    facts.iter().map(line).collect()
 }
 
 /// `left` and `right` at the two ends of one line, or one under the other.

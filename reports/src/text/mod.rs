@@ -5,7 +5,7 @@ mod layout;
 
 pub use layout::{Style, table};
 
-use crate::closing;
+use crate::closing::{self, Note};
 use crate::story::{self, Facts};
 use crate::summary::Summary;
 use layout::{BOLD, PLAIN, hanging, labelled, tone, wrapped};
@@ -14,6 +14,8 @@ use splitcheck_oracles::{Difference, Finding, Results, Status, Verdict, Witness}
 
 /// A report shortens its findings to stay within this many lines.
 const MOST_LINES: usize = 99;
+/// A run that passes fits this many lines, so notes that would not are left to `--verbose`.
+const MOST_PASSING_LINES: usize = 22;
 const MOST_NOTES: usize = 8;
 const MOST_KNOWN: usize = 20;
 const MOST_LISTED_READS: u64 = 6;
@@ -28,17 +30,33 @@ pub fn report(results: &Results, style: Style) -> String {
         tail += &(at_most(MOST_KNOWN, lines, "known finding", style) + "\n");
     }
     if !results.results.is_empty() {
-        tail += &(layout::grid(Summary::of(results).table(), style) + "\n");
+        tail += &(layout::grid(Summary::of(results).table(style.verbose), style) + "\n");
     }
-    let notes = closing::notes(results);
-    tail += &at_most(MOST_NOTES, notes.iter().map(|note| hanging("note: ", note, style)), "note", style);
     let (verdict, sentence) = closing::conclusion(results);
     let word = verdict.to_string();
-    tail += &wrapped(&format!("{word}: {sentence}"), style).replacen(&word, &style.paint(tone(verdict), &word), 1);
+    let last = wrapped(&format!("{word}: {sentence}"), style).replacen(&word, &style.paint(tone(verdict), &word), 1);
+    tail += &notes(results, MOST_PASSING_LINES.saturating_sub(tail.lines().count() + last.lines().count()), style);
+    tail += &last;
 
     let findings = open.iter().map(|each| (finding(each, style), brief(each, style)));
     let differences = results.differences.iter().map(|each| (difference(each, style), difference_title(each, style)));
-    fitted(findings.chain(differences).collect(), MOST_LINES.saturating_sub(tail.lines().count()), style) + &tail
+    let room = if style.verbose { usize::MAX } else { MOST_LINES.saturating_sub(tail.lines().count()) };
+    fitted(findings.chain(differences).collect(), room, style) + &tail
+}
+
+/// Those that ask for something to be done, and as many others as fit `room` lines.
+fn notes(results: &Results, mut room: usize, style: Style) -> String {
+    let (notes, mut text) = (closing::notes(results), String::new());
+    for (index, Note { words, is_routine }) in notes.iter().enumerate() {
+        let (note, left) = (hanging("note: ", words, style), notes.len() - index);
+        let fits = note.lines().count() + usize::from(left > 1) <= room;
+        if !style.verbose && (index == MOST_NOTES || (*is_routine && !fits)) {
+            return text + &wrapped(&format!("--verbose shows {}.", counted(left as u64, "more note")), style);
+        }
+        room = room.saturating_sub(note.lines().count());
+        text += &note;
+    }
+    text
 }
 
 /// As many in full as leave room for the rest in brief. The first is always in full.
@@ -58,12 +76,12 @@ fn fitted(forms: Vec<(String, String)>, room: usize, style: Style) -> String {
             shortened += 1;
         } else {
             let more = grouped((forms.len() - index) as u64);
-            return text + &wrapped(&format!("... and {more} more. --report FILE.html shows them."), style) + "\n";
+            return text + &wrapped(&format!("... and {more} more. --verbose shows them."), style) + "\n";
         }
         room = room.saturating_sub(height(&text) - before);
     }
     if shortened > 0 {
-        text += &(wrapped("--report FILE.html shows each of these in full.", style) + "\n");
+        text += &(wrapped("--verbose shows each of these in full, with the command that replays it.", style) + "\n");
     }
     text
 }
@@ -85,10 +103,16 @@ pub(crate) fn finding_body(finding: &Finding, style: Style) -> String {
     let Facts { setting, fault, before, remarks } = story::finding_facts(finding);
     let (above, below) = ([setting, fault].concat(), [Vec::from_iter(before), remarks].concat());
     let commands: String = finding.commands.iter().map(command).collect();
-    let mut drawing = drawing::draw(&finding.witness, style);
-    if drawing.is_empty() && finding.witness.total_reads <= MOST_LISTED_READS {
-        drawing = listing(read_lines(&finding.witness), "  reads   ", style);
-    }
+    let drawing = match (drawing::draw(&finding.witness, style), &finding.witness.reads[..]) {
+        // With no cut to draw, the two lists say more.
+        (_, [whole]) if finding.witness.cut.is_none() => {
+            labelled(&story::wanted_and_got(&finding.witness, whole), style)
+        }
+        (drawing, _) if drawing.is_empty() && finding.witness.total_reads <= MOST_LISTED_READS => {
+            listing(read_lines(&finding.witness), "  reads   ", style)
+        }
+        (drawing, _) => drawing,
+    };
     [labelled(&above, style), drawing, labelled(&below, style), commands].concat()
 }
 
@@ -102,13 +126,17 @@ fn command((label, command): &(String, String)) -> String {
     format!("  {:7} {}\n", printable(label), printable(command))
 }
 
-pub(crate) fn brief(finding: &Finding, style: Style) -> String {
-    title(finding, style) + &finding.commands.first().map(command).unwrap_or_default()
+/// One finding's heading, file and setting.
+pub fn brief(finding: &Finding, style: Style) -> String {
+    let mut setting = story::finding_facts(finding).setting;
+    let left_out = if finding.witness.content.is_some() { ["default", "file"] } else { ["default"; 2] };
+    setting.retain(|(label, _)| !left_out.contains(label));
+    title(finding, style) + &labelled(&setting, style)
 }
 
 fn known_line(finding: &Finding, style: Style) -> String {
     let culprit = story::culprit(&finding.subject, &finding.reader);
-    layout::title(&format!("known: {}", finding.signature), &culprit, PLAIN, style)
+    layout::title(&story::headline(finding), &culprit, PLAIN, style)
 }
 
 fn difference_title(difference: &Difference, style: Style) -> String {

@@ -42,11 +42,11 @@ fn a_finding_says_what_it_takes() {
     finding.witness.options.insert("textinputformat.record.delimiter".into(), "\r\n".into());
     finding.witness.injection = Injection { short_reads: Some(1), buffer: Some(4) };
     (finding.split_size, finding.split_setting) = (None, None);
-    let told = text::finding(&finding, Style { width: 200, colour: false });
+    let told = text::finding(&finding, Style { width: 200, ..Style::default() });
     assert!(told.contains(r"delimiter=$'\r\n', short reads of at most 1 byte, a buffer of 4 bytes"), "{told}");
     assert!(told.contains("no split size makes these cuts, but 2749 shows") && !told.contains("unsplit"), "{told}");
     (finding.original, finding.map) = (None, Default::default());
-    assert!(text::finding(&finding, Style { width: 200, colour: false }).contains("no split size reaches this"));
+    assert!(text::finding(&finding, Style { width: 200, ..Style::default() }).contains("no split size reaches this"));
 
     finding.signature.cuts = 0;
     let told = text::finding(&finding, Style::default());
@@ -119,7 +119,7 @@ fn junit_is_green_exactly_when_the_run_holds() {
 fn text_fits_the_terminal_and_keeps_commands_whole() {
     for width in 0..130 {
         for results in [samples::pass(), samples::finding(), samples::known(), samples::comparison()] {
-            let report = text::report(&results, Style { width, colour: false });
+            let report = text::report(&results, Style { width, ..Style::default() });
             let commands = results.findings.iter().filter(|each| each.status == Status::New).flat_map(|f| &f.commands);
             commands.into_iter().for_each(|(_, command)| assert!(report.contains(command)));
             let too_long = |line: &&str| line.len() > width && !line.starts_with("  replay");

@@ -101,6 +101,9 @@ pub fn finding() -> Results {
     let snapshot = "splitcheck-snapshots/hadoop-3.3.4__duplicated-at-marker-start-two-cuts.snap.new";
     let site = Site { place: Place::Start, landmark: LandmarkKind::Marker };
     let finding = Finding {
+        heading: "A line is read twice when a cut falls just before a bzip2 block marker".into(),
+        forms: Vec::new(),
+        plainer: Vec::new(),
         subject: "hadoop:3.3.4".into(),
         reader: "TextInputFormat".into(),
         case: "bzip2/tiny-blocks@0".into(),

@@ -2,11 +2,11 @@
 
 use crate::cluster::{self, Cluster};
 use crate::flags::Common;
-use crate::output::{Progress, Reports, complain};
-use crate::{signals, values};
+use crate::output::{Reports, complain};
+use crate::{progress, signals, values};
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
-use splitcheck::driver::{self, Gate, Run};
+use splitcheck::driver::{self, Event, Gate, Run};
 use splitcheck::oracles::{Outcome, Results, Row, Shard};
 use splitcheck_engines::Engine;
 use std::path::{Path, PathBuf};
@@ -49,16 +49,21 @@ impl Check {
         let config = self.common.start()?;
         let (inputs, snapshots) =
             (self.common.inputs(&self.subjects, &config), config.snapshots(self.snapshots.as_deref()));
-        let reports =
-            Reports::new(if self.common.report.is_empty() { &config.report } else { &self.common.report }, &inputs)?;
+        let reports = Reports::new(
+            if self.common.report.is_empty() { &config.report } else { &self.common.report },
+            &inputs,
+            self.common.verbose,
+        )?;
         inputs.check_snapshots(&snapshots)?;
         warn_of_old_headers(&snapshots)?;
         let config_path = self.common.config.as_deref().unwrap_or(crate::config::DEFAULT_PATH.as_ref());
         if let Some(results) = self.cluster.run(config_path, &snapshots)? {
             return reports.deliver(&results);
         }
-        let reports =
-            self.cluster.spark_task.map_or(Ok(reports), |_| Reports::new(&[cluster::TASK_REPORT.into()], &inputs))?;
+        let reports = self
+            .cluster
+            .spark_task
+            .map_or(Ok(reports), |_| Reports::new(&[cluster::TASK_REPORT.into()], &inputs, false))?;
         let mut names =
             if self.subjects.is_empty() { config.subjects.keys().cloned().collect() } else { self.subjects };
         if let (true, Some(path)) = (names.is_empty(), &config.path) {
@@ -70,24 +75,22 @@ impl Check {
         let mut opened = std::collections::BTreeSet::new();
         targets.retain(|target| opened.insert(target.name().to_string()));
         let gate = Gate { folder: snapshots, keep_data: self.keep_data || config.keep_data, pin: self.pin };
-        let (progress, shard) = (Progress::new(), self.shard.or(self.cluster.spark_task));
-        let swept = Arc::new(Mutex::new(Vec::new()));
-        let run = Run {
-            shard,
-            budget: self.budget,
-            progress: Some(&|done, total| progress.show(done, total)),
-            swept: Some(&|row| swept.lock().expect("no holder panics").push(row.clone())),
+        let (shard, swept) = (self.shard.or(self.cluster.spark_task), Arc::new(Mutex::new(Vec::new())));
+        let watcher = |event: Event| {
+            if let Event::Swept { rows, .. } = &event {
+                swept.lock().expect("no holder panics").extend(rows.iter().copied().cloned());
+            }
+            progress::watch(event);
         };
+        let run = Run { shard, budget: self.budget, watcher: Some(&watcher) };
         let report_swept = {
-            let (progress, swept, reports) = (progress.clone(), Arc::clone(&swept), reports.clone());
+            let (swept, reports) = (Arc::clone(&swept), reports.clone());
             move || {
-                drop(progress);
                 let rows = std::mem::take(&mut *swept.lock().expect("no holder panics"));
                 let _ = reports.deliver(&unfinished(rows, shard)).inspect_err(complain);
             }
         };
         let results = signals::with_fallback(report_swept, || gate.check(&run, &targets))?;
-        drop(progress);
         reports.deliver(&results)
     }
 }

@@ -23,7 +23,8 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<Outcome> {
         let config = self.common.start()?;
-        let reports = Reports::new(&self.common.report, &self.common.inputs([&self.a, &self.b], &config))?;
+        let reports =
+            Reports::new(&self.common.report, &self.common.inputs([&self.a, &self.b], &config), self.common.verbose)?;
         let side = |name: &str, other: &str| {
             let (mut common, own, others) =
                 (self.common.clone(), Engine::of(config.spec(name))?, Engine::of(config.spec(other))?);

@@ -19,11 +19,14 @@ pub struct Merge {
     /// Also write the results as .json, .xml, .md or .html; repeats
     #[arg(long, value_name = "PATH")]
     report: Vec<PathBuf>,
+    /// Also print the sweeps that ran, every note, and each finding in full
+    #[arg(long, short)]
+    verbose: bool,
 }
 
 impl Merge {
     pub fn run(self) -> Result<Outcome> {
-        let reports = Reports::new(&self.report, &Inputs::of(&Config::nearby()).and_files(&self.parts))?;
+        let reports = Reports::new(&self.report, &Inputs::of(&Config::nearby()).and_files(&self.parts), self.verbose)?;
         reports.deliver(&merged(&self.parts)?)
     }
 }

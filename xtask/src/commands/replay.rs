@@ -41,7 +41,7 @@ impl Replay {
         let config = self.common.start()?;
         let path = Path::new(&self.what);
         let inputs = self.common.inputs(&self.subject, &config).and_files([path]);
-        let reports = Reports::new(&self.common.report, &inputs)?;
+        let reports = Reports::new(&self.common.report, &inputs, self.common.verbose)?;
         if let Some(folder) = &self.emit_junit {
             inputs.check_output_folder(folder, &["Test.java"])?;
             inputs.check_output_folder(&resources_beside(folder), &[".witness"])?;
@@ -64,9 +64,9 @@ impl Replay {
         (request.corpora, request.files) = (vec![self.what.clone()], Vec::new());
         request.fixed_plans_only =
             case.inputs().iter().all(|input| input.plans.iter().any(|plan| matches!(plan, splitcheck::Plan::Size(_))));
-        let results = Run::default().check(&[target])?;
+        let results = Run { watcher: Some(&crate::progress::watch), ..Run::default() }.check(&[target])?;
         let witnesses = results.findings.iter().map(|finding| format!("\n{}", text::reads(&finding.witness, style())));
-        reports.deliver_as(&results, &(text::report(&results, style()) + &witnesses.collect::<String>()))
+        reports.deliver_as(&results, &(text::report(&results, reports.style) + &witnesses.collect::<String>()))
     }
 
     fn replay_snapshot(&self, path: &Path, config: &Config, reports: &Reports) -> Result<Outcome> {

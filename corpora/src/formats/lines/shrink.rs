@@ -6,9 +6,19 @@ use crate::formats::prelude::*;
 pub const SHRINKING: Shrinking = Shrinking {
     take_apart: FileDraft::of_bytes,
     write: FileDraft::concatenated,
-    simpler: |draft| vec![draft.in_one_stream()],
+    simpler: |draft| vec![draft.in_one_stream(), terminated(draft)],
     fill,
 };
+
+fn terminated(draft: &Draft) -> Draft {
+    let terminator = options::terminator(&draft.options);
+    draft.with_each_file(|file| {
+        let last = file.blocks.iter_mut().rfind(|block| !block.bytes.is_empty());
+        last.filter(|last| !last.bytes.ends_with(terminator))
+            .into_iter()
+            .for_each(|last| last.bytes.extend(terminator));
+    })
+}
 
 /// Keeps terminators, and the delimiter or its start. Each line gets the next letter, so that a
 /// finding can tell neighbours apart.

@@ -45,22 +45,36 @@ fn simpler(draft: &Draft) -> Vec<Draft> {
             }
         })
     };
-    let plainer = |text: &str, end: &str| Some(plain_row(draft.format(), &syntax, text)? + end);
+    let plainer = |text: &str, end: &str| {
+        let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+        Some(format!("{mark}{}{end}", plain_row(draft.format(), &syntax, text, 0)?))
+    };
+    // A row that only keeps the others in their places can lose its features if it keeps its length.
+    let as_long = |text: &str, end: &str| {
+        let new_end = if end.is_empty() { "" } else { "\n" };
+        Some(plain_row(draft.format(), &syntax, text, text.len() + end.len() - new_end.len())? + new_end)
+    };
+    let has_crlf = draft.block_contents().any(|line| line.ends_with(&syntax.encoding.encode("\r\n")));
     let mut drafts = vec![
         draft.in_one_stream(),
         with_lines(&|_, text, end| Some(text.strip_prefix('\u{feff}')?.to_string() + end)),
-        with_lines(&|_, text, end| (end == "\r\n").then(|| format!("{text}\n"))),
+        with_lines(&|_, text, end| end.contains('\r').then(|| format!("{text}\n"))),
+        with_lines(&|_, text, end| end.is_empty().then(|| format!("{text}{}", if has_crlf { "\r\n" } else { "\n" }))),
+        with_lines(&|_, text, end| Some([text, end].concat().replace("\r\r\n", "\r\n"))),
         with_lines(&|_, text, end| plainer(text, end)),
     ];
     let lines = Some(draft.count(Level::Units)).filter(|lines| *lines <= MAX_LINES_ONE_BY_ONE).unwrap_or(0);
-    drafts
-        .extend((0..lines).map(|line| with_lines(&|number, text, end| plainer(text, end).filter(|_| number == line))));
+    for change in [&plainer as &dyn Fn(&str, &str) -> Option<String>, &as_long] {
+        let one_line = |line| with_lines(&|number, text, end| change(text, end).filter(|_| number == line));
+        drafts.extend((0..lines).map(one_line));
+    }
     drafts
 }
 
-/// The row with one letter or digit for each field. `None` for a line that is no row.
-fn plain_row(format: Format, syntax: &Syntax, text: &str) -> Option<String> {
-    let (mark, row) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
+/// The row with one letter or digit for each field, of which the last is repeated to make it `length` bytes long.
+/// `None` for a line that is no row.
+fn plain_row(format: Format, syntax: &Syntax, text: &str, length: usize) -> Option<String> {
+    let row = text.trim_start_matches('\u{feff}');
     if row.is_empty() || syntax.comment.as_ref().is_some_and(|comment| row.starts_with(comment)) {
         return None;
     }
@@ -71,8 +85,11 @@ fn plain_row(format: Format, syntax: &Syntax, text: &str) -> Option<String> {
             _ => format!("{}:\"{letter}\"", serde_json::Value::from(field.name)),
         }
     };
-    let row = Vec::from_iter(fields::parse(format, row.as_bytes())?.into_iter().map(plain)).join(",");
-    Some(if format == Format::Csv { format!("{mark}{row}") } else { format!("{mark}{{{row}}}") })
+    let fields = Vec::from_iter(fields::parse(format, row.as_bytes())?.into_iter().map(plain)).join(",");
+    let mut row = if format == Format::Csv { fields } else { format!("{{{fields}}}") };
+    let last = row.rfind(|letter: char| letter.is_ascii_alphanumeric())?;
+    row.insert_str(last, &row[last..=last].repeat(length.saturating_sub(row.len())));
+    Some(row)
 }
 
 /// Keeps punctuation. The filler is a digit, so that JSON stays JSON.

@@ -1,0 +1,132 @@
+//! One fault, one finding. A fault can fail under several signatures, which are its forms, and this
+//! decides which belong together. It goes by data alone, so shards merge as a whole run groups.
+
+use crate::{
+    Anomaly, FAR_OFFSET, FailureClass, FailureCount, Finding, LandmarkKind, Place, SHORT_SIZE, Signature, Site,
+    UNTRACED, leaders,
+};
+use serde::{Deserialize, Serialize};
+
+/// Another way in which a finding's fault shows.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Form {
+    /// Where it was first seen.
+    pub case: String,
+    pub signature: Signature,
+}
+
+/// A row's failures of one class, with the row's case.
+pub type Failures<'a> = (&'a str, &'a FailureCount);
+
+/// The findings that account for `failures`, which come in the order of the run.
+///
+/// `explain` is given the classes that nothing accounts for yet, and makes a finding of the first if it can.
+pub fn findings_of<E>(
+    failures: &[Failures],
+    mut explain: impl FnMut(&[&FailureClass]) -> Result<Option<Finding>, E>,
+) -> Result<Vec<Finding>, E> {
+    let mut open = leaders(&Vec::from_iter(failures.iter().map(|(_, count)| &count.class)));
+    // Those that are likely to be forms of another come last.
+    open.sort_by_cached_key(|class| (is_mostly_beside(class, failures, |_| true), class.cuts == 2));
+    let mut findings: Vec<Finding> = Vec::new();
+    while !open.is_empty() {
+        let explained = explain(&open)?;
+        open.remove(0);
+        let Some(mut finding) = explained else { continue };
+        // A form may bring in further ones, which were passed over before it.
+        while let Some(class) =
+            open.iter().find(|class| !finding.accounts_for(class) && finding.has_form(class, failures))
+        {
+            let (case, _) = failures.iter().find(|(_, count)| count.class == **class).expect("it leads some");
+            finding.forms.push(Form { case: case.to_string(), signature: class.signature() });
+        }
+        open.retain(|class| !finding.accounts_for(class));
+        findings.push(finding);
+    }
+    Ok(joined(findings))
+}
+
+/// Whether most plans of this class fail in inputs where some fault that `is_cause` picks spoils the same reads.
+fn is_mostly_beside(class: &FailureClass, failures: &[Failures], is_cause: impl Fn(&FailureClass) -> bool) -> bool {
+    let signature = class.signature();
+    let alike = || failures.iter().map(|(_, count)| count).filter(|count| signature.accounts_for(&count.class));
+    let beside = alike().filter(|count| count.beside.iter().any(&is_cause)).map(|count| count.plans_beside);
+    2 * beside.sum::<u64>() > alike().map(|count| count.plans).sum()
+}
+
+/// Whether `class` differs from `signature` only as the failures of one fault do.
+fn is_variation(signature: &Signature, class: &FailureClass) -> bool {
+    let Signature { anomaly, cuts, family, site, needs, .. } = signature;
+    // To a reader, the start of a delimiter and a false start of one look the same.
+    let kind =
+        |site: &Site| if site.landmark == LandmarkKind::Prefix { LandmarkKind::Delimiter } else { site.landmark };
+    let touches = |place: Place| class.sites.iter().any(|other| other.place == place && kind(other) == kind(site));
+    let has_a_further_cut = (*cuts, class.cuts) == (1, 2) && touches(site.place);
+    let is_a_byte_further = *cuts == class.cuts && site.place == Place::Inside && touches(Place::End);
+    // Part of a record counts as invented, and as altered if the rest is missing.
+    let is_fragment = |anomaly| matches!(anomaly, Anomaly::Invented | Anomaly::Altered);
+    let is_other_fragment = is_fragment(*anomaly)
+        && is_fragment(class.anomaly)
+        && !needs.is_empty()
+        && *cuts != UNTRACED
+        && class.signature() == Signature { anomaly: class.anomaly, ..signature.clone() };
+    let is_alike = (*anomaly, *family) == (class.anomaly, class.family) && needs.is_subset(&class.needs);
+    is_other_fragment || (is_alike && (has_a_further_cut || is_a_byte_further || needs.contains(FAR_OFFSET)))
+}
+
+/// Makes each finding that only shows another's fault a form of that one.
+fn joined(mut findings: Vec<Finding>) -> Vec<Finding> {
+    // Where either could lead, the one that does the worse harm does.
+    findings.sort_by_key(|finding| finding.anomaly);
+    loop {
+        let pairs = (0..findings.len()).rev().flat_map(|form| (0..findings.len()).map(move |lead| (form, lead)));
+        let mut others = pairs.filter(|(form, lead)| form != lead);
+        let Some((form, lead)) = others.find(|(form, lead)| findings[*form].is_form_of(&findings[*lead])) else {
+            return findings;
+        };
+        let Finding { case, signature, forms, .. } = findings[form].clone();
+        for form in [Form { case, signature }].into_iter().chain(forms) {
+            if !findings[lead].signatures().any(|known| *known == form.signature) {
+                findings[lead].forms.push(form);
+            }
+        }
+        findings.remove(form);
+    }
+}
+
+impl Finding {
+    /// Its own signature, and those of its other forms.
+    pub fn signatures(&self) -> impl Iterator<Item = &Signature> {
+        [&self.signature].into_iter().chain(self.forms.iter().map(|form| &form.signature))
+    }
+
+    pub fn accounts_for(&self, class: &FailureClass) -> bool {
+        self.signatures().any(|signature| signature.accounts_for(class))
+    }
+
+    /// Whether failures of `class` can be told to be this fault without a witness of their own.
+    fn has_form(&self, class: &FailureClass, failures: &[Failures]) -> bool {
+        self.signatures().any(|signature| is_variation(signature, class))
+            || is_mostly_beside(class, failures, |cause| self.accounts_for(cause))
+    }
+
+    /// Whether its shrunk witness shows that it is the fault of `other`.
+    pub fn is_form_of(&self, other: &Finding) -> bool {
+        let mut class = self.signature.class();
+        // A short split size is a fault of its own, unless the same particular input fails at a longer one too.
+        if !other.signature.needs.is_empty() && !other.signature.needs.contains(SHORT_SIZE) {
+            class.needs.remove(SHORT_SIZE);
+        }
+        let (ours, theirs) = (&self.witness, &other.witness);
+        let is_same_file = ours.content.is_some()
+            && (&ours.content, &ours.options, ours.injection) == (&theirs.content, &theirs.options, theirs.injection);
+        // One variant of a reader may throw on the very plan in which another goes wrong in silence.
+        let is_same_plan =
+            self.reader != other.reader && ours.cut == theirs.cut && ours.split_size == theirs.split_size;
+        self.anomaly != Anomaly::Unstable
+            && (other.accounts_for(&class)
+                || self.plainer.iter().any(|class| other.accounts_for(class))
+                || (is_same_file && (self.anomaly == other.anomaly || is_same_plan)))
+    }
+}
