@@ -15,6 +15,7 @@ public final class HadoopAdapter {
 
   private final Replies replies;
   private final JobConf defaults = new JobConf();
+  private final OpenJob.Confs confs = new OpenJob.Confs(defaults);
   private StockReaders stock;
   private Class<?> outputFormat;
 
@@ -79,7 +80,7 @@ public final class HadoopAdapter {
 
   private OpenInput open(Input input) throws IOException {
     if (stock == null) {
-      return new OpenJob(replies, input, defaults, input.reader, false, outputFormat);
+      return new OpenJob(replies, input, confs, input.reader, false, outputFormat);
     }
     // Avro's formats would pass over a user's file whose name does not end in .avro.
     input.options.putIfAbsent("avro.mapred.ignore.inputs.without.extension", "false");
@@ -90,6 +91,6 @@ public final class HadoopAdapter {
     }
     String reader = input.reader;
     return new OpenJob(
-        replies, input, defaults, stock.classOf(reader), stock.isAsStored(reader), null);
+        replies, input, confs, stock.classOf(reader), stock.isAsStored(reader), null);
   }
 }

@@ -2,10 +2,12 @@ package splitcheck;
 
 import java.io.File;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.DataOutputBuffer;
@@ -20,7 +22,6 @@ import org.apache.hadoop.util.ReflectionUtils;
  */
 final class OpenJob implements OpenInput {
   private final Input input;
-  private final JobConf defaults;
   private final Class<?> outputFormat;
   private final Replies replies;
   private final Class<?> format;
@@ -32,34 +33,49 @@ final class OpenJob implements OpenInput {
   private final DataOutputBuffer out = new DataOutputBuffer();
   private final DataInputBuffer in = new DataInputBuffer();
 
-  /** The configuration before a size is set. */
-  private final JobConf base;
+  private final Confs confs;
 
-  /** That of the job's client, which calls getSplits. */
+  /** That of the job's client, as its last call of getSplits left it. */
   private TaskConf submitted;
 
-  /** That of a task with a token, before the token's changes. Made on demand. */
-  private TaskConf tokens;
-
-  /** That of a plain range's task: what getSplits leaves for the unsplit read. Made on demand. */
-  private TaskConf plain;
-
+  private boolean hasReadToken;
   private long plainBlockSize;
   private Map<String, String> plainChanges;
   private Boolean readerNeedsSize;
+
+  /** The configurations that each job in turn has. */
+  static final class Confs {
+    final JobConf defaults;
+
+    /** That of the job's client, which calls getSplits. */
+    final ReusedConf client;
+
+    /** That of a task with a token, before the token's changes. */
+    final ReusedConf token;
+
+    /** That of a plain range's task: what getSplits leaves for the unsplit read. */
+    final ReusedConf plain;
+
+    Confs(JobConf defaults) {
+      this.defaults = defaults;
+      client = new ReusedConf(defaults);
+      token = new ReusedConf(defaults);
+      plain = new ReusedConf(defaults);
+    }
+  }
 
   /** With {@code asStored}, keys and values are sent in the form that the file stores. */
   OpenJob(
       Replies replies,
       Input input,
-      JobConf defaults,
+      Confs confs,
       String inputFormat,
       boolean asStored,
       Class<?> outputFormat)
       throws IOException {
     this.replies = replies;
     this.input = input;
-    this.defaults = defaults;
+    this.confs = confs;
     this.outputFormat = outputFormat;
     format = Classes.inputFormat(inputFormat);
     api = Api.of(format);
@@ -67,13 +83,17 @@ final class OpenJob implements OpenInput {
     paths = new Path[input.files.size()];
     for (int i = 0; i < paths.length; i++) {
       File local = new File(input.files.get(i).path);
-      paths[i] = StagedFileSystem.pathOf(local, defaults);
+      paths[i] = StagedFileSystem.pathOf(local, confs.defaults);
       fileIndexes.put(paths[i].toUri().getPath(), i);
     }
     totalBytes = input.files.stream().mapToLong(file -> file.length).sum();
     StagedFileSystem.stage(input);
 
-    JobConf conf = new JobConf(defaults);
+    confs.client.startJob(this::setUp);
+  }
+
+  /** Makes the defaults this job's, before a size is set. */
+  private void setUp(JobConf conf) {
     conf.set(
         api == Api.MAPRED ? "mapred.input.format.class" : "mapreduce.job.inputformat.class",
         format.getName());
@@ -83,8 +103,6 @@ final class OpenJob implements OpenInput {
       conf.setInt("io.file.buffer.size", input.buffer);
     }
     FileInputFormat.setInputPaths(conf, paths);
-    base = conf;
-    submitted = new TaskConf(base);
   }
 
   @Override
@@ -120,7 +138,11 @@ final class OpenJob implements OpenInput {
     for (int left = in.readInt(); left > 0; left--) {
       changes.put(WritableUtils.readString(in), WritableUtils.readString(in));
     }
-    tokens = tokens == null ? taskConf(base) : tokens.restored();
+    if (!hasReadToken) {
+      confs.token.startJob(ofTask(Collections.emptyMap()));
+      hasReadToken = true;
+    }
+    TaskConf tokens = confs.token.startTask();
     TaskConf.apply(changes, tokens);
     Blocks.setSize(SplitSize.blockSize(tokens));
     api.read(
@@ -132,14 +154,15 @@ final class OpenJob implements OpenInput {
 
   @Override
   public void runJob(long size) throws Exception {
-    JobConf conf = new JobConf(base);
+    JobConf conf = new JobConf(confs.defaults);
+    setUp(conf);
     SplitSize.set(conf, format, size, totalBytes);
     new LocalJob(replies, records).run(conf, api);
   }
 
   @Override
   public void write(String folder, List<byte[][]> written) throws Exception {
-    new SampleWriter(outputFormat, defaults, input.options, folder, written).write();
+    new SampleWriter(outputFormat, confs.defaults, input.options, folder, written).write();
   }
 
   private void writeToken(Object split, Map<String, String> changes) throws Exception {
@@ -154,7 +177,7 @@ final class OpenJob implements OpenInput {
 
   /** Leaves in {@link #submitted} what the format stored. */
   private List<?> splits(long size) throws Exception {
-    submitted = submitted.restored();
+    submitted = confs.client.startTask();
     SplitSize.set(submitted, format, size, totalBytes);
     Object instance = ReflectionUtils.newInstance(format, submitted);
     SplitSize.override(instance, size);
@@ -179,19 +202,24 @@ final class OpenJob implements OpenInput {
   }
 
   private TaskConf plainConf() throws Exception {
-    if (plain == null) {
+    if (plainChanges == null) {
       splits(Math.max(1, totalBytes));
-      plainChanges = withoutSize(submitted.changes());
+      Map<String, String> changes = submitted.changes();
       plainBlockSize = Blocks.size();
-      plain = taskConf(submitted);
+      confs.plain.startJob(ofTask(changes));
+      plainChanges = withoutSize(changes);
     }
-    plain = plain.restored();
     Blocks.setSize(plainBlockSize);
-    return plain;
+    return confs.plain.startTask();
   }
 
-  private static TaskConf taskConf(JobConf jobs) {
-    return new TaskConf(TaskReporter.localize(new JobConf(jobs)));
+  /** Makes the defaults those of a task of this job, whose client made these changes. */
+  private Consumer<JobConf> ofTask(Map<String, String> changes) {
+    return conf -> {
+      setUp(conf);
+      TaskConf.apply(changes, conf);
+      TaskReporter.localize(conf);
+    };
   }
 
   /** Watches one reader up to its first record. No stock reader looks at the size. */
@@ -200,7 +228,8 @@ final class OpenJob implements OpenInput {
       if (Classes.isStock(format) || splits.isEmpty() || !api.isPlain(splits.get(0))) {
         return false;
       }
-      TaskConf conf = taskConf(submitted);
+      TaskConf conf = new TaskConf(confs.defaults);
+      conf.startJob(ofTask(submitted.changes()));
       readerNeedsSize =
           SizeWatch.isUsedBy(
               () -> api.read(format, () -> splits.get(0), conf, (key, value) -> false), conf);

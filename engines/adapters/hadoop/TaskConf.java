@@ -2,6 +2,8 @@ package splitcheck;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,75 +12,107 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 
-/**
- * A configuration that one task after another can have to itself. A copy for each would cost
- * several reads, so changes are noted and undone.
- */
+/** A configuration that notes what a job's setup and then a task change, and can undo both. */
 final class TaskConf extends JobConf {
-  private final JobConf original;
-  private final Map<String, String> formerValues = new HashMap<>();
+  private final JobConf defaults;
+
+  /** What each key held before the task changed it, the latest change first. */
+  private final Deque<String[]> taskChanges = new ArrayDeque<>();
+
+  /** The same for the job's setup. */
+  private final Deque<String[]> jobChanges = new ArrayDeque<>();
+
+  private final Set<String> changedByTask = new HashSet<>();
   private final Set<String> unusedPrefixes = new HashSet<>();
   private final Properties properties;
   private final List<?> resources;
   private final int resourceCount;
-  private final int keys;
+  private final int defaultKeys;
   private final ClassLoader loader;
   private final Map<String, Class<?>> classes = new HashMap<>();
+  private Consumer<JobConf> setUp;
+  private int jobKeys;
   private Job job;
   private TaskContexts contexts;
   private boolean watching;
 
-  /** {@code original} must not change afterwards. */
-  TaskConf(JobConf original) {
-    super(original);
-    this.original = original;
+  /** {@code defaults} must not change afterwards. */
+  TaskConf(JobConf defaults) {
+    super(defaults);
+    this.defaults = defaults;
     properties = getProps();
     resources = resources();
     resourceCount = resources.size();
-    keys = size();
+    defaultKeys = size();
     loader = getClassLoader();
     watching = true;
   }
 
-  /** The keys that differ from the original. A key that was unset has a null value. */
+  /** Makes the defaults a job's. */
+  void startJob(Consumer<JobConf> setUp) {
+    this.setUp = setUp;
+    setUp.accept(this);
+    jobChanges.addAll(taskChanges);
+    taskChanges.clear();
+    changedByTask.clear();
+    jobKeys = size();
+    job = null;
+    contexts = null;
+  }
+
+  /** The keys that differ from the job's. A key that was unset has a null value. */
   Map<String, String> changes() {
-    Set<String> names = new HashSet<>(formerValues.keySet());
+    Map<String, String> former = new HashMap<>();
+    taskChanges.forEach(change -> former.put(change[0], change[1]));
     if (reloaded()) {
-      names.addAll(getProps().stringPropertyNames());
+      JobConf jobs = new JobConf(defaults);
+      setUp.accept(jobs);
+      getProps().stringPropertyNames().forEach(name -> former.put(name, jobs.getRaw(name)));
     }
     Map<String, String> changes = new TreeMap<>();
-    for (String name : names) {
-      if (!Objects.equals(getRaw(name), original.getRaw(name))) {
-        changes.put(name, getRaw(name));
-      }
-    }
+    former.forEach(
+        (name, value) -> {
+          if (!Objects.equals(getRaw(name), value)) {
+            changes.put(name, getRaw(name));
+          }
+        });
     return changes;
   }
 
   static void apply(Map<String, String> changes, JobConf conf) {
-    for (Map.Entry<String, String> change : changes.entrySet()) {
-      if (change.getValue() == null) {
-        conf.unset(change.getKey());
-      } else {
-        conf.set(change.getKey(), change.getValue());
-      }
+    changes.forEach((name, value) -> put(conf, name, value));
+  }
+
+  private static void put(JobConf conf, String name, String value) {
+    if (value == null) {
+      conf.unset(name);
+    } else {
+      conf.set(name, value);
     }
   }
 
-  /** This configuration as it first was, or a new copy if it was changed past undoing. */
-  TaskConf restored() {
-    if (!formerValues.isEmpty()) {
-      watching = false;
-      apply(formerValues, this);
-      formerValues.clear();
-      watching = true;
-    }
-    boolean intact = !reloaded() && size() == keys && getClassLoader() == loader;
-    return intact ? this : new TaskConf(original);
+  /** Makes it the job's again. Returns false if it was changed past undoing. */
+  boolean undoTask() {
+    changedByTask.clear();
+    return undo(taskChanges, jobKeys);
+  }
+
+  /** After that, makes it the defaults again, with the same answer. */
+  boolean undoJob() {
+    return undo(jobChanges, defaultKeys);
+  }
+
+  private boolean undo(Deque<String[]> changes, int keys) {
+    watching = false;
+    changes.forEach(change -> put(this, change[0], change[1]));
+    changes.clear();
+    watching = true;
+    return !reloaded() && size() == keys && getClassLoader() == loader;
   }
 
   private boolean reloaded() {
@@ -165,8 +199,8 @@ final class TaskConf extends JobConf {
       return;
     }
     unusedPrefixes.removeIf(name.trim()::startsWith);
-    if (watching && !formerValues.containsKey(name)) {
-      formerValues.put(name, original.getRaw(name));
+    if (watching && changedByTask.add(name)) {
+      taskChanges.push(new String[] {name, getRaw(name)});
     }
   }
 

@@ -39,8 +39,15 @@ public final class SparkAdapter {
             .withList("corpora", "whole-file")
             .with("dialect", dialect)
             .with("unordered", true);
+    // A query costs a tenth of a second. Filters go by whole files, so tiny sizes add nothing to
+    // what
+    // the reader without one is given.
     Declaration filter =
-        files.with("reads", "jobs").with("pace", "process").with("scope", "generated");
+        files
+            .with("reads", "jobs")
+            .with("pace", "process")
+            .with("scope", "generated")
+            .with("min-split-size", 64);
     Declaration readers =
         new Declaration()
             .with(

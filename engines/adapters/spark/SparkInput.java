@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.types.StructType;
+import scala.Function1;
 
 /** One of Spark's sources on one input. */
 final class SparkInput implements OpenInput {
@@ -35,6 +36,7 @@ final class SparkInput implements OpenInput {
   private final Replies replies;
   private final String source;
   private final Dataset<Row> rows;
+  private final Function1<Object, Object> toRow;
   private SparkScan scan;
 
   SparkInput(SparkSession spark, Input input, Replies replies) throws IOException {
@@ -56,6 +58,7 @@ final class SparkInput implements OpenInput {
     String folder = new Path(input.files.get(0).path).getParent().toString();
     rows =
         spark.read().format(source).options(options()).option("__globPaths__", false).load(folder);
+    toRow = CatalystTypeConverters.createToScalaConverter(rows.schema());
   }
 
   @Override
@@ -155,7 +158,7 @@ final class SparkInput implements OpenInput {
     byte[] value =
         source.equals("text")
             ? row.getUTF8String(0).getBytes()
-            : ((Row) CatalystTypeConverters.convertToScala(row, schema)).json().getBytes(UTF_8);
+            : ((Row) toRow.apply(row)).json().getBytes(UTF_8);
     replies.record(value, value.length);
   }
 }

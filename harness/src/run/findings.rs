@@ -97,10 +97,9 @@ impl<'a> Explainer<'a> {
 
     /// Explains the first of `open`. Idle workers take on later ones that it is unlikely to account for.
     fn explain(&mut self, open: &[&FailureClass], rows: &[SweptRow], stage: Stage) -> Result<(), Error> {
-        let (mut kinds, workers) =
-            (BTreeSet::new(), if stage == Stage::Swept { rayon::current_num_threads() } else { 1 });
+        let (mut kinds, most) = (BTreeSet::new(), if stage == Stage::Swept { open.len() } else { 1 });
         let unexplained = open.iter().filter(|class| !self.explained.contains_key(class));
-        let chosen = unexplained.filter(|class| kinds.insert((class.anomaly, &class.exception))).take(workers);
+        let chosen = unexplained.filter(|class| kinds.insert((class.anomaly, &class.exception))).take(most);
         let first_of = |class: &&FailureClass| {
             let mut candidates = rows.iter().flat_map(|each| &each.candidates);
             candidates.find(|candidate| candidate.group.count.class == **class).expect("each class has a candidate")
