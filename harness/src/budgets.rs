@@ -230,6 +230,8 @@ pub const MAX_FIRST_SPLIT: u64 = 8 * MIB;
 /// A witness is padded to a reader's default split size only up to this one, and for this many of its cuts.
 pub const MAX_DEFAULT_SIZE: u64 = 128 * MIB;
 pub const DEFAULT_SIZE_CUTS: usize = 4;
+/// A reader with no default is tried at this size, which is quick to pad to and yet one that a job might have.
+pub const ROUND_SIZE: u64 = MIB;
 
 // ---- Other layouts ----
 

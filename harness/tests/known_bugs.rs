@@ -1,7 +1,8 @@
-//! Every known bug is caught, shrinks, and still fails as its committed snapshot says.
+//! Every known bug gives one finding, shrinks, and still fails as its committed snapshot says.
 
 use splitcheck::corpora::Case;
 use splitcheck::driver::{KNOWN_BUGS, KnownBug, Replay, Snapshot, built_in};
+use splitcheck::oracles::Finding;
 use splitcheck::{Check, Subject};
 use std::path::{Path, PathBuf};
 
@@ -36,18 +37,15 @@ fn findings_of(bugs: &[KnownBug]) -> String {
             corpora.iter().flat_map(|corpus| Case::select(corpus).unwrap().0).filter(|case| !case.generator.is_large);
         let check = Check::new(subject);
         let report = cases.fold(check.clone(), |check, case| check.corpus(case.to_string())).run().unwrap();
-        let findings = &report.results().findings;
-        let finding = findings.iter().find(|finding| finding.anomaly == bug.anomaly);
-        let finding = finding.unwrap_or_else(|| panic!("{} should show as {}:\n{report}", bug.id, bug.anomaly));
-        printed += &splitcheck::reports::text::finding(finding, Default::default());
-        findings.iter().for_each(|each| printed += &format!("  {} in {} bytes\n", each.signature, each.input_bytes));
-        printed += "\n";
+        let [finding] = &report.results().findings[..] else { panic!("{} should give one finding:\n{report}", bug.id) };
+        assert_eq!(finding.anomaly, bug.anomaly, "{report}");
+        printed += &(splitcheck::reports::text::finding(finding, Default::default()) + "\n");
         // The case that caught it is part of every default run, so it alone is enough.
         let case = finding.case.split('@').next().unwrap();
         for seed in 1..5 {
             let report = check.clone().corpus(format!("{case}@{seed}")).run().unwrap();
             assert!(
-                report.results().findings.iter().any(|each| each.anomaly == bug.anomaly),
+                report.results().findings.iter().flat_map(Finding::signatures).any(|each| each.anomaly == bug.anomaly),
                 "{} at seed {seed}:\n{report}",
                 bug.id
             );

@@ -73,7 +73,7 @@ fn a_failure_reads_as_on_the_command_line() {
 }
 
 #[test]
-#[should_panic(expected = "duplicated: 1 record is read twice")]
+#[should_panic(expected = "A line that starts on a cut is read twice")]
 fn the_assertion_fails_with_the_report() {
     assert_exactly_once(inclusive_end);
 }

@@ -48,7 +48,7 @@ fn a_parser_that_is_equally_wrong_at_every_cut_is_held_to_the_fields_written() {
     let [finding] = &report.results().findings[..] else { panic!("{report}") };
     assert_eq!((finding.anomaly, finding.signature.cuts), (Anomaly::Altered, 0));
     let printed = reports::text::finding(finding, Default::default());
-    assert!(printed.contains(r#"\x22\x22x"]"#), "{printed}");
+    assert!(printed.contains(r#"\"\"x"]"#), "{printed}");
 }
 
 #[test]

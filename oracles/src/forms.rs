@@ -19,7 +19,7 @@ pub struct Form {
 /// A row's failures of one class, with the row's case.
 pub type Failures<'a> = (&'a str, &'a FailureCount);
 
-/// The findings that account for `failures`, which come in the order of the run.
+/// The findings that account for `failures`, which come in the order of the run. They are yet to be [`joined`].
 ///
 /// `explain` is given the classes that nothing accounts for yet, and makes a finding of the first if it can.
 pub fn findings_of<E>(
@@ -28,7 +28,7 @@ pub fn findings_of<E>(
 ) -> Result<Vec<Finding>, E> {
     let mut open = leaders(&Vec::from_iter(failures.iter().map(|(_, count)| &count.class)));
     // Those that are likely to be forms of another come last.
-    open.sort_by_cached_key(|class| (is_mostly_beside(class, failures, |_| true), class.cuts == 2));
+    open.sort_by_cached_key(|class| (causes(class, failures).next().is_some(), class.cuts == 2));
     let mut findings: Vec<Finding> = Vec::new();
     while !open.is_empty() {
         let explained = explain(&open)?;
@@ -38,21 +38,24 @@ pub fn findings_of<E>(
         while let Some(class) =
             open.iter().find(|class| !finding.accounts_for(class) && finding.has_form(class, failures))
         {
-            let (case, _) = failures.iter().find(|(_, count)| count.class == **class).expect("it leads some");
+            let (case, _) = first_of(class, failures);
             finding.forms.push(Form { case: case.to_string(), signature: class.signature() });
         }
         open.retain(|class| !finding.accounts_for(class));
         findings.push(finding);
     }
-    Ok(joined(findings))
+    Ok(findings)
 }
 
-/// Whether most plans of this class fail in inputs where some fault that `is_cause` picks spoils the same reads.
-fn is_mostly_beside(class: &FailureClass, failures: &[Failures], is_cause: impl Fn(&FailureClass) -> bool) -> bool {
-    let signature = class.signature();
-    let alike = || failures.iter().map(|(_, count)| count).filter(|count| signature.accounts_for(&count.class));
-    let beside = alike().filter(|count| count.beside.iter().any(&is_cause)).map(|count| count.plans_beside);
-    2 * beside.sum::<u64>() > alike().map(|count| count.plans).sum()
+/// The first row with failures of this class. The simplest cases come first, so that is where it is seen most plainly.
+fn first_of<'a>(class: &FailureClass, failures: &[Failures<'a>]) -> Failures<'a> {
+    *failures.iter().find(|(_, count)| count.class == *class).expect("each class is that of some failures")
+}
+
+/// The classes that spoil the same reads as this one, if that is so for most of its first failures.
+fn causes<'a>(class: &FailureClass, failures: &[Failures<'a>]) -> impl Iterator<Item = &'a FailureClass> {
+    let (_, first) = first_of(class, failures);
+    first.beside.iter().filter(|_| 2 * first.plans_beside > first.plans)
 }
 
 /// Whether `class` differs from `signature` only as the failures of one fault do.
@@ -75,8 +78,8 @@ fn is_variation(signature: &Signature, class: &FailureClass) -> bool {
     is_other_fragment || (is_alike && (has_a_further_cut || is_a_byte_further || needs.contains(FAR_OFFSET)))
 }
 
-/// Makes each finding that only shows another's fault a form of that one.
-fn joined(mut findings: Vec<Finding>) -> Vec<Finding> {
+/// Makes each finding whose witness shows another's fault a form of that one.
+pub fn joined(mut findings: Vec<Finding>) -> Vec<Finding> {
     // Where either could lead, the one that does the worse harm does.
     findings.sort_by_key(|finding| finding.anomaly);
     loop {
@@ -108,7 +111,7 @@ impl Finding {
     /// Whether failures of `class` can be told to be this fault without a witness of their own.
     fn has_form(&self, class: &FailureClass, failures: &[Failures]) -> bool {
         self.signatures().any(|signature| is_variation(signature, class))
-            || is_mostly_beside(class, failures, |cause| self.accounts_for(cause))
+            || causes(class, failures).any(|cause| self.accounts_for(cause))
     }
 
     /// Whether its shrunk witness shows that it is the fault of `other`.

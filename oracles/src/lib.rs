@@ -23,7 +23,7 @@ pub use covered::{Covered, SweepKind};
 pub use diff::{Diff, Mark, diff};
 pub use digest::{Digest, Fingerprint, Rules};
 pub use finding::{Difference, DifferenceKind, Finding, Status};
-pub use forms::{Failures, Form, findings_of};
+pub use forms::{Failures, Form, findings_of, joined};
 pub use landmark::{Landmark, LandmarkKind, Place, Site, nearest, sites};
 pub use outcome::{InputOutcome, Outcomes};
 pub use plan::{Injection, Plan, Range};

@@ -119,7 +119,7 @@ impl<'a> Summary<'a> {
             let cell = self.cell(subject, corpus)?;
             let checked = cell.outcomes.count(|outcome| outcome.is_evidence() || outcome == InputOutcome::Empty);
             let unchecked = cell.outcomes.count(|outcome| outcome.is_due() && !outcome.is_evidence());
-            let counts = [cell.cases.len() as u64, checked, unchecked, cell.counts.reads].map(grouped);
+            let counts = [cell.cases.len() as u64, checked + unchecked, checked, cell.counts.reads].map(grouped);
             Some(
                 [printable(corpus), cell.verdict.to_string()]
                     .into_iter()
@@ -128,7 +128,7 @@ impl<'a> Summary<'a> {
                     .collect(),
             )
         };
-        let header = ["corpus", "verdict", "cases", "inputs checked", "unchecked", "reads", "covered"];
+        let header = ["corpus", "verdict", "cases", "inputs", "checked", "reads", "covered"];
         Table { header: header.map(String::from).into(), rows: self.corpora.iter().filter_map(line).collect() }
     }
 

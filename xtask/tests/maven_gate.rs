@@ -41,14 +41,14 @@ fn breaking_the_example_reader_fails_its_build() {
     expect(true, "pass: no findings");
 
     fs::write(project.join(READER), &broken).unwrap();
-    expect(false, "duplicated: 1 record is read twice");
+    expect(false, "A line that starts on a cut is read twice");
     for extension in ["html", "md", "xml"] {
         let report = fs::read_to_string(project.join(format!("target/splitcheck.{extension}"))).unwrap();
-        assert!(report.contains("1 record is read twice"), "{report}");
+        assert!(report.contains("is read twice"), "{report}");
     }
 
     accept();
-    expect(true, "known: duplicated");
+    expect(true, "known: A line that starts");
 
     fs::write(project.join(READER), &right).unwrap();
     expect(false, "fixed: duplicated");

@@ -2,6 +2,7 @@
 
 use crate::support::folder::{Folder, check};
 use crate::support::installs::python;
+use crate::support::ran::needs;
 use std::process::Command;
 
 #[test]
@@ -15,6 +16,16 @@ fn each_python_engine_shows_a_fault() {
     ] {
         check(engine, &format!("--corpus {case}")).finds(anomaly);
     }
+}
+
+/// Release 42 looks for LF when it aligns a cut, whatever the terminator, and fails alike on a last line that has
+/// none. Only what their inputs hold tells the two apart.
+#[test]
+#[ignore = "needs Python and pip, to fetch DataFusion"]
+fn two_faults_of_datafusion_with_one_exception_stay_apart() {
+    let ran = check("datafusion:42.0.0", "--corpus delimited/one-byte --corpus jsonl/one-line").exits(1);
+    let needing = |need| ran.findings().iter().filter(|finding| needs(finding, need)).count();
+    assert_eq!((ran.findings().len(), needing("unterminated")), (2, 1), "{}", ran.said);
 }
 
 #[test]

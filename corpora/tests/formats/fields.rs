@@ -15,7 +15,7 @@ fn jsonl(text: &str) -> Input {
 #[test]
 fn agreed_fields_are_unquoted_and_in_the_order_written() {
     let examples = [
-        (csv("\"a,\"\"\",\"b\r\nc\"\r\n").with_option(options::CSV_MULTILINE, true), r#"["a,\x22", "b\r\nc"]"#),
+        (csv("\"a,\"\"\",\"b\r\nc\"\r\n").with_option(options::CSV_MULTILINE, true), r#"["a,\"", "b\r\nc"]"#),
         (csv("1,a\n2,b\n\"3\",c").with_option(options::CSV_SKIP_FOOTER, 2), r#"["1", "a"]"#),
         (jsonl(r#" {"z":"\u0061\n", "b" : null,"c":-12,"d":true} "#), r#"["a\n", null, "-12", "true"]"#),
     ];

@@ -84,20 +84,31 @@ impl FailureGroup {
         let changes_records = |class: &FailureClass| {
             matches!(class.anomaly, Anomaly::Lost | Anomaly::Duplicated | Anomaly::Altered | Anomaly::Invented)
         };
-        let is_next_to = |cut: &u64| self.cuts.iter().any(|own| own.abs_diff(*cut) <= 1);
+        // A reader that returns too much does not thereby lose a record, nor does one that loses some repeat any.
+        let is_opposite = matches!(
+            (own.anomaly, theirs.anomaly),
+            (Anomaly::Duplicated | Anomaly::Invented, Anomaly::Lost) | (Anomaly::Lost, Anomaly::Duplicated)
+        );
         own != theirs
             && changes_records(theirs)
             && theirs.cuts > 0
             && own.needs.is_subset(&theirs.needs)
             && match own.cuts {
                 // The class of an error does not say where it happens.
-                1 if own.anomaly == Anomaly::Error => other.cuts.iter().any(is_next_to),
+                1 if own.anomaly == Anomaly::Error => self.borders_on(other),
                 // Cuts are then held to a read that is itself wrong.
                 0 => changes_records(own),
                 // A fault that needs no landmark strikes at any cut.
-                1 | 2 => changes_records(own) && own.sites.is_empty() && own.cuts <= theirs.cuts,
+                1 | 2 => changes_records(own) && own.sites.is_empty() && own.cuts <= theirs.cuts && !is_opposite,
                 _ => false,
             }
+    }
+
+    /// Whether each stretch of cuts that `other` blames runs into one of this group's.
+    fn borders_on(&self, other: &Self) -> bool {
+        let (own, theirs) = (BTreeSet::from_iter(&self.cuts), Vec::from_iter(BTreeSet::from_iter(&other.cuts)));
+        let is_bordered = |run: &[&u64]| own.contains(&(run[0] - 1)) || own.contains(&(run[run.len() - 1] + 1));
+        !theirs.is_empty() && theirs.chunk_by(|a, b| **a + 1 == **b).all(is_bordered)
     }
 }
 

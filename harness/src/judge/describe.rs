@@ -139,6 +139,7 @@ fn name_of(input: &Input, Landmark { kind, bytes, .. }: &Landmark) -> Result<&'s
         (LandmarkKind::Delimiter, b"\r\n") => "a CRLF",
         (LandmarkKind::Delimiter, b"\r") => "a CR",
         (LandmarkKind::Delimiter, _) => "a newline",
+        (LandmarkKind::Prefix, _) if input.format == Format::Xml => "a false start of a tag",
         (LandmarkKind::Prefix, _) => "a false start of the custom delimiter",
         (LandmarkKind::Marker, _) => "a bzip2 block marker",
         (LandmarkKind::Sync, _) => "a sync marker",

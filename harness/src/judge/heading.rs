@@ -56,7 +56,7 @@ pub(crate) fn heading(judge: &Judge, signature: &Signature, witness: &Witness) -
         (_, false) => format!("a file with {particulars}"),
         (_, true) => format!("a compressed file with {particulars}"),
     };
-    let within = if particulars.is_empty() { String::new() } else { format!(", in {file}") };
+    let within = if particulars.is_empty() { String::new() } else { format!(", in a file with {particulars}") };
     let what = |which: &str| harm(judge, signature.anomaly, witness, noun, which);
     let mut heading = match witness.cut {
         _ if signature.cuts == 0 => format!("{} even with no cut{within}", what("")),

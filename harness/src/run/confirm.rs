@@ -1,7 +1,7 @@
 //! Makes a finding of one failure: shrunk, confirmed in a fresh process and put into words.
 
 use super::cross_check::{cross_check, in_silence};
-use super::default_size::at_default_size;
+use super::default_size::{at_default_size, at_round_size};
 use super::{Candidate, Target, plainer};
 use crate::budgets::{CHEAP_TO_REPEAT_BYTES, FIRST_RECORDS};
 use crate::error::Error;
@@ -138,6 +138,7 @@ impl Candidate {
         }
         notes.extend(cross_check(&judge, &seen, witness.split_size)?);
         notes.extend(in_silence(target, &judge, &seen)?);
+        notes.extend(at_round_size(&judge, &seen)?);
         let at_defaults = at_default_size(&judge, &seen)?;
         let heading = heading(&judge, signature, &witness)?;
         Ok(Some(Reproduced { counterexample, witness, output: seen.output, notes, at_defaults, heading }))

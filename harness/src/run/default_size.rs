@@ -1,6 +1,6 @@
-//! Whether a finding happens at the split size that the reader's users get if they set none.
+//! Whether a finding happens at a split size that people use: the reader's default, or else a round one.
 
-use crate::budgets::{DEFAULT_SIZE_CUTS, MAX_DEFAULT_SIZE};
+use crate::budgets::{DEFAULT_SIZE_CUTS, MAX_DEFAULT_SIZE, ROUND_SIZE};
 use crate::error::Error;
 use crate::judge::{Judge, Observation};
 use crate::subject::{SizeUnit, Staged};
@@ -8,24 +8,66 @@ use splitcheck_corpora::padding;
 use splitcheck_oracles::text::{counted, grouped};
 use splitcheck_oracles::{Anomaly, Injection, Plan};
 
-/// One sentence, if the reader declares such a size. The witness is padded until one of its cuts falls there, and is run.
+/// What a witness does once it is padded until one of its cuts falls at some split size.
+enum Padded {
+    /// It fails alike, with this many bytes in front.
+    Fails(u64),
+    Holds,
+    NotRun,
+}
+
+/// One sentence, if the reader declares the size that its users get when they set none.
 pub(super) fn at_default_size(own: &Judge, seen: &Observation) -> Result<Option<String>, Error> {
-    let (reader, length) = (own.subject(), own.input().bytes());
-    let Some(size) = reader.declaration.default_split_size.filter(|_| seen.injection.is_none()) else {
+    let Some(size) = own.subject().declaration.default_split_size.filter(|_| seen.injection.is_none()) else {
         return Ok(None);
     };
+    let named = grouped(size);
+    Ok(Some(match seen.plan {
+        Plan::Unsplit => "Yes: it takes no cut.".into(),
+        Plan::Size(failing) if failing == size => "Yes: this is the default size.".into(),
+        _ => match padded_to(size, own, seen)? {
+            Padded::Fails(bytes) => {
+                format!(
+                    "Yes: it fails at the default size, {named}, with {} of plain rows in front.",
+                    counted(bytes, "byte")
+                )
+            }
+            Padded::Holds => {
+                format!("Not seen: a copy padded so that its cuts fall at the default size, {named}, is read rightly.")
+            }
+            Padded::NotRun => format!("Not known: this witness could not be padded to the default size, {named}."),
+        },
+    }))
+}
+
+/// For a reader with no default size: a note, if the fault does not depend on the tiny splits of its witness.
+pub(super) fn at_round_size(own: &Judge, seen: &Observation) -> Result<Option<String>, Error> {
+    let declaration = &own.subject().declaration;
+    let is_in_bytes = declaration.size_unit != Some(SizeUnit::Lines);
+    if declaration.default_split_size.is_some() || !is_in_bytes || !seen.injection.is_none() || own.input().is_sparse()
+    {
+        return Ok(None);
+    }
+    let Padded::Fails(bytes) = padded_to(ROUND_SIZE, own, seen)? else { return Ok(None) };
+    let (size, filler) = (grouped(ROUND_SIZE), counted(bytes, "byte"));
+    Ok(Some(format!("It needs no tiny splits: split size {size} fails too, with {filler} of plain lines in front.")))
+}
+
+fn padded_to(size: u64, own: &Judge, seen: &Observation) -> Result<Padded, Error> {
+    let (reader, length) = (own.subject(), own.input().bytes());
     let cuts = match &seen.plan {
-        Plan::Unsplit => return Ok(Some("Yes: it takes no cut.".into())),
-        Plan::Size(failing) if *failing == size => return Ok(Some("Yes: this is the default size.".into())),
         Plan::Size(failing) => {
             Vec::from_iter((1..).map(|nth| nth * failing).take_while(|cut| *cut < length).take(DEFAULT_SIZE_CUTS))
         }
         plan => plan.cuts().to_vec(),
     };
-    // A reader that is given a count cuts in the middle, so there must be as much after the cut as before it.
-    let total = (reader.declaration.size_unit == Some(SizeUnit::Count)).then_some(2 * size);
-    let mut was_run = false;
-    for cut in cuts.into_iter().filter(|_| size <= MAX_DEFAULT_SIZE && seen.anomaly != Some(Anomaly::Hang)) {
+    // A reader that is given a count cuts in the middle, and Hadoop's splitter joins a short last split to the one
+    // before. For those there must be as much after the cut as before it.
+    let has_splitter = reader.splitter.is_some() && !reader.runs_whole_jobs();
+    let total = (has_splitter || reader.declaration.size_unit == Some(SizeUnit::Count)).then_some(2 * size);
+    let (mut outcome, is_affordable) =
+        (Padded::NotRun, size <= MAX_DEFAULT_SIZE && seen.anomaly != Some(Anomaly::Hang));
+    for cut in cuts.into_iter().filter(|_| is_affordable) {
         let padded = size.checked_sub(cut).map(|before| padding::with_rows(own.input(), cut, before, total));
         let Some(padded) = padded.transpose()?.flatten() else { continue };
         let staged = Staged::new(padded);
@@ -34,21 +76,11 @@ pub(super) fn at_default_size(own: &Judge, seen: &Observation) -> Result<Option<
         if judge.expected.unsplit_symptom()?.is_some() {
             continue;
         }
-        was_run = true;
         let symptom = judge.run(vec![Plan::Size(size)], Injection::default())?.plans[0].symptom();
         if symptom.is_some_and(|symptom| (symptom == Anomaly::Error) == (seen.anomaly == Some(Anomaly::Error))) {
-            let filler = counted(size - cut, "byte");
-            return Ok(Some(format!(
-                "Yes: it fails at the default size, {}, with {filler} of plain rows in front.",
-                grouped(size)
-            )));
+            return Ok(Padded::Fails(size - cut));
         }
+        outcome = Padded::Holds;
     }
-    Ok(Some(match was_run {
-        true => format!(
-            "Not seen: a copy padded so that its cuts fall at the default size, {}, is read rightly.",
-            grouped(size)
-        ),
-        false => format!("Not known: this witness could not be padded to the default size, {}.", grouped(size)),
-    }))
+    Ok(outcome)
 }

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::interrupt;
 use crate::judge::unstable;
 use rayon::prelude::*;
-use splitcheck_oracles::{Anomaly, FailureClass, Finding, Results, Signature, findings_of};
+use splitcheck_oracles::{Anomaly, FailureClass, Finding, Results, Signature, findings_of, joined};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) struct Explainer<'a> {
@@ -66,6 +66,8 @@ impl<'a> Explainer<'a> {
             let unconfirmed: BTreeSet<_> = unconfirmed.map(|(class, _)| class.clone()).collect();
             self.explained.retain(|_, found| found.is_some());
             if unconfirmed.is_empty() {
+                // `merge` needs each witness of a shard to join them as a whole run would.
+                let findings = if results.shard.is_none() { joined(findings) } else { findings };
                 return Ok(findings.into_iter().map(|finding| self.with_witnesses(finding)).collect());
             }
             for SweptRow { row, candidates, .. } in rows.iter_mut() {

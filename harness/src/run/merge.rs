@@ -2,7 +2,7 @@
 
 use super::conclude::conclude;
 use crate::error::Error;
-use splitcheck_oracles::{Failures, Finding, Results, Status, findings_of};
+use splitcheck_oracles::{Failures, Finding, Results, Status, findings_of, joined};
 use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 
@@ -42,9 +42,12 @@ pub fn merge(mut reports: Vec<(String, Results)>) -> Result<Results, Error> {
             let made = candidates.iter().filter(|made| made.subject == *subject && made.status == Status::New);
             let fit = made.filter(|made| made.accounts_for(open[0]));
             let best = fit.min_by_key(|made| (!made.signature.accounts_for(open[0]), Some(&made.case[..]) != first));
-            Ok::<_, Infallible>(best.cloned())
+            // Its forms are found anew, but for the one that stands in for this class.
+            let mut best = best.cloned();
+            best.iter_mut().for_each(|best| best.forms.retain(|form| form.signature.accounts_for(open[0])));
+            Ok::<_, Infallible>(best)
         });
-        whole.findings.extend(new);
+        whole.findings.extend(joined(new));
     }
     conclude(&mut whole);
     Ok(whole)

@@ -50,7 +50,7 @@ fn a_finding_says_what_it_takes() {
 
     finding.signature.cuts = 0;
     let told = text::finding(&finding, Style::default());
-    assert!(told.contains("wrong even unsplit") && !told.contains("no split size"), "{told}");
+    assert!(told.contains("when the file is read whole") && !told.contains("no split size"), "{told}");
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn the_summary_claims_no_more_landmarks_than_were_tried() {
     let mut results = samples::pass();
     results.results[0].covered = "39 of 2257 landmarks".to_string().try_into().unwrap();
     results.results[2].covered = "1 of 1006 landmarks".to_string().try_into().unwrap();
-    let report = plain(&results);
+    let report = text::report(&results, Style { verbose: true, ..Style::default() });
     assert!(report.contains("3,782  some landmarks, short reads\n"), "{report}");
     assert!(report.contains("1,891  1 of 1,006 landmarks\n"), "{report}");
 }
@@ -82,11 +82,11 @@ fn a_matrix_of_long_names_turns_to_fit() {
 }
 
 #[test]
-fn a_known_finding_takes_one_line_and_is_skipped_in_junit() {
+fn a_known_finding_takes_only_its_heading_and_is_skipped_in_junit() {
     let known = samples::known();
     let report = plain(&known);
-    assert!(report.starts_with("known: duplicated-at-marker-start"), "{report}");
-    assert_eq!(report.lines().nth(1), Some(""));
+    assert!(report.starts_with("known: A line is read twice"), "{report}");
+    assert_eq!(report.lines().nth(2), Some(""));
     let xml = junit::report(&known);
     assert!(xml.contains("<skipped message=\"known") && !xml.contains("<failure"), "{xml}");
 }

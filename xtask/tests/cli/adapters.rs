@@ -33,7 +33,7 @@ fn a_declared_dialect_is_held_to_what_was_written() {
         )
     };
     check(&[("\"reads\"", &dialect(false))], 0, "pass");
-    check(&[("\"reads\"", &dialect(true))], 1, "wrong even unsplit");
+    check(&[("\"reads\"", &dialect(true))], 1, "even with no cut");
 }
 
 #[test]

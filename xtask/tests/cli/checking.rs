@@ -4,10 +4,11 @@ use super::{Folder, READER, shared};
 use splitcheck::corpora::codecs::{bzip2, gzip};
 
 #[test]
-fn the_reference_passes_within_100_columns_and_leaves_nothing() {
+fn the_reference_passes_within_22_lines_of_100_columns_and_leaves_nothing() {
     let folder = Folder::new();
     let ran = folder.run("check --report out/r.json").is(0, &["pass: no findings for reference"]);
     assert!(ran.out.lines().all(|line| line.chars().count() <= 100) && folder.snapshots().is_empty());
+    assert!(ran.out.lines().count() <= 22, "{}", ran.out);
     let report = folder.json("out/r.json");
     assert_eq!(report["version"], 1);
     for row in report["results"].as_array().unwrap() {
@@ -25,7 +26,7 @@ fn the_historical_case_shows_hadoop_13270() {
     let folder = Folder::new();
     folder
         .run("check known-bug:HADOOP-13270 --corpus bzip2/hadoop-13270 --report r.json")
-        .is(1, &["128,524 records are read twice at cut 203426, split size 2749"]);
+        .is(1, &["128,524 records are read twice at cut 203426, at split size 2749"]);
     let finding = &folder.json("r.json")["findings"][0];
     assert!(
         finding["anomaly"] == "duplicated"
@@ -36,7 +37,7 @@ fn the_historical_case_shows_hadoop_13270() {
     assert_eq!(finding["snapshot"], folder.snapshots()[0]);
     folder
         .run("check known-bug:HADOOP-13270 --corpus bzip2/hadoop-13270 --split-size 2749")
-        .is(1, &["at cut 203426, split size 2749"]);
+        .is(1, &["at cut 203426, at split size 2749"]);
     folder.run("check known-bug:HADOOP-13270 --corpus bzip2/hadoop-13270 --split-size 2750").is(0, &[]);
 }
 
@@ -122,7 +123,7 @@ fn files_are_read_under_any_name_and_left_as_they_were() {
 fn a_file_of_unknown_format_gets_landmarks_from_its_reader() {
     let folder = Folder::new();
     folder.write("data.bin", (0..400).map(|line| format!("\0\x01{line:0>97}\n")).collect::<String>());
-    let line = format!("check '{}' --file data.bin", *READER);
+    let line = format!("check '{}' --file data.bin --verbose", *READER);
     folder.run(&line).is(0, &["landmarks"]);
     folder.with_faults("inclusive-end", &line).is(1, &["duplicated"]);
 }

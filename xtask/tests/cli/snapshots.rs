@@ -94,6 +94,8 @@ fn a_users_data_stays_out_unless_they_ask() {
         assert!(
             shown
                 .lines()
+                // The compressed bytes themselves have capitals.
+                .filter(|line| !line.starts_with("  content \"BZh"))
                 .flat_map(|line| line.split('"').skip(1).step_by(2))
                 .all(|record| !record.contains(char::is_uppercase)),
             "{shown}"

@@ -81,7 +81,7 @@ fn a_declared_case_is_read_beside_a_declared_corpus() {
 
 #[test]
 fn inputs_that_a_slow_subject_is_spared_are_counted() {
-    let ran = check(&declaring(json!({"pace": "engine"}), "sound"), "--corpus text/short-strings").exits(0);
+    let ran = check(&declaring(json!({"pace": "engine"}), "sound"), "--corpus text/short-strings --verbose").exits(0);
     let spared = ran.inputs("not-sampled");
     let all: u64 = ran.rows()[0]["outcomes"].as_object().into_iter().flatten().flat_map(|(_, n)| n.as_u64()).sum();
     // The strings of 1 to 5 bytes over 3 letters.

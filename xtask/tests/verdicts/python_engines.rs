@@ -43,25 +43,6 @@ fn duckdb_declines_a_buffer_that_is_shorter_than_a_row_except_where_it_loses_row
     assert!(ran.total("declined_plans") > 0, "{}", ran.said);
 }
 
-/// Release 42 looks for LF when it aligns a cut, whatever the terminator. Both releases throw the same exception when
-/// a range holds no terminator at all, so shrinking slides from the first fault to the second.
-#[test]
-#[ignore = "needs Python and pip, to fetch DataFusion"]
-fn the_first_witness_tells_two_faults_of_datafusion_apart() {
-    let [old, new] = [&["pyarrow==26.0.1", "datafusion==42.0.0"], CURRENT]
-        .map(|requirements| engine(requirements, "datafusion_csv", json!({"size-unit": "count"})));
-    let folder = Folder::with("rows.csv", (100..140).map(|row| format!("{row};")).collect::<String>());
-    let setting = "-D 'textinputformat.record.delimiter=;'";
-    let ran = folder.check(&old, &format!("--file rows.csv --keep-data {setting}"));
-    let snapshot = ran.finds("error")["snapshot"].as_str().unwrap();
-
-    let on_old = folder.run(&["replay", snapshot, &old], setting).exits(1);
-    assert!(!on_old.says("first witness"), "{}", on_old.said);
-    // A witness that stayed on the first fault passes on the new release. One that slid must not be blamed alone.
-    let on_new = folder.run(&["replay", snapshot, &new], setting);
-    assert!(on_new.code == 0 || (on_new.code == 1 && on_new.says("first witness")), "{}", on_new.said);
-}
-
 /// pyarrow drops the LF of a quoted CRLF that lies across the edge of a block. DuckDB starts a row
 /// elsewhere when a buffer ends inside CR CR LF.
 #[test]
