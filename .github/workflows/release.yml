@@ -24,10 +24,13 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
+      - uses: gradle/actions/setup-gradle@v4
+        with:
+          gradle-version: current
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       - run: pip install 'maturin[zig]>=1.8,<2'
       - run: .ci/dist
-      - run: .ci/examples target/dist/bin/splitcheck
+      - run: .ci/examples target/dist
       - uses: actions/upload-artifact@v4
         with:
           name: build-${{ matrix.runner }}

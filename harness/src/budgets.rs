@@ -294,6 +294,8 @@ pub const MAX_CONFIRMING_TASKS: u64 = 1024;
 pub const PIECES_PER_READ: u64 = 64;
 /// How many landmarks are placed across the edge of each buffer that a reader declares.
 pub const LANDMARKS_PER_BUFFER: usize = 2;
+/// The sizes that people give a buffer, for one that is neither declared nor seen.
+pub const USUAL_BUFFERS: [u64; 8] = [1000, KIB, 4 * KIB, 8 * KIB, 10_000, 16 * KIB, 32 * KIB, 64 * KIB];
 /// Dynamic splits are asked for after every record, so only in inputs this small...
 pub const MAX_HANDOVER_BYTES: u64 = 4 * KIB;
 /// ...and at every position only where records times bytes is at most this.

@@ -34,6 +34,11 @@ pub enum Anomaly {
 }
 
 impl Anomaly {
+    /// Whether other records come back than should, with no error.
+    pub fn changes_records(self) -> bool {
+        matches!(self, Self::Lost | Self::Duplicated | Self::Altered | Self::Invented)
+    }
+
     /// Whether meeting it costs a timeout or a new process.
     pub fn is_hang_or_crash(self) -> bool {
         matches!(self, Self::Hang | Self::Crash)

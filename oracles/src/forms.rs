@@ -7,6 +7,9 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 
+/// A witness of lines that stays this long when it is shrunk has a fault that takes a size.
+const LONG_WITNESS_BYTES: u64 = 512;
+
 /// Another way in which a finding's fault shows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -67,15 +70,18 @@ fn is_variation(signature: &Signature, class: &FailureClass) -> bool {
     let touches = |place: Place| class.sites.iter().any(|other| other.place == place && kind(other) == kind(site));
     let has_a_further_cut = (*cuts, class.cuts) == (1, 2) && touches(site.place);
     let is_a_byte_further = *cuts == class.cuts && site.place == Place::Inside && touches(Place::End);
-    // Part of a record counts as invented, and as altered if the rest is missing.
-    let is_fragment = |anomaly| matches!(anomaly, Anomaly::Invented | Anomaly::Altered);
-    let is_other_fragment = is_fragment(*anomaly)
-        && is_fragment(class.anomaly)
-        && !needs.is_empty()
-        && *cuts != UNTRACED
-        && class.signature() == Signature { anomaly: class.anomaly, ..signature.clone() };
+    let is_named_otherwise = match (*anomaly.min(&class.anomaly), *anomaly.max(&class.anomaly)) {
+        // A surplus record counts as a duplicate if it happens to equal another.
+        (Anomaly::Duplicated, Anomaly::Invented) => true,
+        // Part of a record counts as invented, and as altered if the rest is missing.
+        (Anomaly::Altered, Anomaly::Invented) => !needs.is_empty(),
+        _ => false,
+    };
+    let is_otherwise_the_same =
+        *cuts != UNTRACED && class.signature() == Signature { anomaly: class.anomaly, ..signature.clone() };
     let is_alike = (*anomaly, *family) == (class.anomaly, class.family) && needs.is_subset(&class.needs);
-    is_other_fragment || (is_alike && (has_a_further_cut || is_a_byte_further || needs.contains(FAR_OFFSET)))
+    (is_named_otherwise && is_otherwise_the_same)
+        || (is_alike && (has_a_further_cut || is_a_byte_further || needs.contains(FAR_OFFSET)))
 }
 
 /// Makes each finding whose witness shows another's fault a form of that one.
@@ -127,8 +133,21 @@ impl Finding {
         // One variant of a reader may throw on the very plan in which another goes wrong in silence.
         let is_same_plan =
             self.reader != other.reader && ours.cut == theirs.cut && ours.split_size == theirs.split_size;
+        // A fault at the edge of a buffer or a batch moves with each range's start, and garbles what lies there.
+        // Among repeated lines, that can look like a change of order.
+        let is_at_an_edge = |finding: &Finding| {
+            finding.input_bytes >= LONG_WITNESS_BYTES
+                && finding.signature.family == LandmarkKind::Delimiter
+                && !finding.signature.needs.contains(FAR_OFFSET)
+                && (finding.anomaly.changes_records() || finding.anomaly == Anomaly::Reordered)
+        };
+        let is_same_edge = is_at_an_edge(self)
+            && is_at_an_edge(other)
+            && other.signature.needs.is_subset(&self.signature.needs)
+            && ([other.anomaly, Anomaly::Reordered].contains(&self.anomaly) || self.case == other.case);
         self.anomaly != Anomaly::Unstable
-            && (other.accounts_for(&class)
+            && (is_same_edge
+                || other.accounts_for(&class)
                 || self.plainer.iter().any(|class| other.accounts_for(class))
                 || (is_same_file && (self.anomaly == other.anomaly || is_same_plan)))
     }

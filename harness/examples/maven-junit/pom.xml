@@ -36,7 +36,7 @@
     <dependency>
       <groupId>splitcheck</groupId>
       <artifactId>splitcheck</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

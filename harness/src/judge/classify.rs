@@ -81,25 +81,24 @@ impl FailureGroup {
     /// Whether this fault is at work in the plans of `other`, so that what goes wrong there may be its doing.
     fn spoils_reads_of(&self, other: &Self) -> bool {
         let (own, theirs) = (&self.count.class, &other.count.class);
-        let changes_records = |class: &FailureClass| {
-            matches!(class.anomaly, Anomaly::Lost | Anomaly::Duplicated | Anomaly::Altered | Anomaly::Invented)
-        };
         // A reader that returns too much does not thereby lose a record, nor does one that loses some repeat any.
         let is_opposite = matches!(
             (own.anomaly, theirs.anomaly),
             (Anomaly::Duplicated | Anomaly::Invented, Anomaly::Lost) | (Anomaly::Lost, Anomaly::Duplicated)
         );
         own != theirs
-            && changes_records(theirs)
+            && theirs.anomaly.changes_records()
             && theirs.cuts > 0
             && own.needs.is_subset(&theirs.needs)
             && match own.cuts {
                 // The class of an error does not say where it happens.
                 1 if own.anomaly == Anomaly::Error => self.borders_on(other),
                 // Cuts are then held to a read that is itself wrong.
-                0 => changes_records(own),
+                0 => own.anomaly.changes_records(),
                 // A fault that needs no landmark strikes at any cut.
-                1 | 2 => changes_records(own) && own.sites.is_empty() && own.cuts <= theirs.cuts && !is_opposite,
+                1 | 2 => {
+                    own.anomaly.changes_records() && own.sites.is_empty() && own.cuts <= theirs.cuts && !is_opposite
+                }
                 _ => false,
             }
     }

@@ -50,13 +50,15 @@ pub(crate) fn heading(judge: &Judge, signature: &Signature, witness: &Witness) -
         return Ok("The same reads give different answers".into());
     }
     let (noun, particulars) = (noun(input), particulars(judge, witness)?);
-    let file = match (&particulars[..], input.is_compressed()) {
-        ("", false) => "the file".into(),
-        ("", true) => "a compressed file".into(),
-        (_, false) => format!("a file with {particulars}"),
-        (_, true) => format!("a compressed file with {particulars}"),
+    let is_long = input.bytes() > MAX_QUOTED_BYTES && input.family() == LandmarkKind::Delimiter && !input.is_sparse();
+    let size = if is_long { format!(" of {}", counted(input.bytes(), "byte")) } else { String::new() };
+    let about = if particulars.is_empty() { size } else { format!("{size} with {particulars}") };
+    let file = match input.is_compressed() {
+        true => format!("a compressed file{about}"),
+        false if about.is_empty() => "the file".into(),
+        false => format!("a file{about}"),
     };
-    let within = if particulars.is_empty() { String::new() } else { format!(", in a file with {particulars}") };
+    let within = if about.is_empty() { String::new() } else { format!(", in a file{about}") };
     let what = |which: &str| harm(judge, signature.anomaly, witness, noun, which);
     let mut heading = match witness.cut {
         _ if signature.cuts == 0 => format!("{} even with no cut{within}", what("")),
@@ -70,13 +72,11 @@ pub(crate) fn heading(judge: &Judge, signature: &Signature, witness: &Witness) -
             }
         },
     };
-    let is_long = input.bytes() > MAX_QUOTED_BYTES && input.family() == LandmarkKind::Delimiter && !input.is_sparse();
     let conditions = [
         (signature.needs.contains(SHORT_SIZE), format!(", at a size below its longest {noun}")),
         (witness.injection.short_reads.is_some(), ", if the storage returns short reads".into()),
         (witness.injection.buffer.is_some(), ", with a small buffer".into()),
         (input.is_sparse(), ", past 2 GiB".into()),
-        (is_long, format!(", in {}", counted(input.bytes(), "byte"))),
     ];
     heading.extend(conditions.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words));
     Ok(printable(&heading))
@@ -159,17 +159,18 @@ fn particulars(judge: &Judge, witness: &Witness) -> Result<String, Error> {
     let is_text = matches!(input.format, Format::Lines | Format::Csv | Format::Jsonl | Format::Xml);
     let is_surveyed = is_text && !input.is_sparse() && judge.decoded().facts.decoded_bytes <= MAX_SURVEYED_BYTES;
     let mut features = if is_surveyed { input.features()? } else { Default::default() };
-    if witness.cut.is_some() {
-        features.retain(|feature| input.format != Format::Lines || !LEFT_BY_SHRINKING.contains(feature));
-        // The landmark at the cut has been named already.
-        let is_named = |words: &str| witness.landmark_name.contains(words);
-        features.retain(|feature| !(*feature == Feature::Crlf && is_named("CRLF")));
-        features.retain(|feature| !(matches!(feature, Feature::Bom | Feature::MultiByte) && is_named("order mark")));
-    }
+    // A landmark that the cut touches is named with the cut.
+    let touches = |cut| nearest(&witness.landmarks, cut).is_some_and(|landmark| landmark.place_of(cut) != Place::Away);
+    let is_named = |words: &str| witness.cut.is_some_and(touches) && witness.landmark_name.contains(words);
+    features.retain(|feature| match feature {
+        Feature::Crlf => !is_named("CRLF"),
+        Feature::Bom | Feature::MultiByte => !is_named("order mark"),
+        _ => !(witness.cut.is_some() && input.format == Format::Lines && LEFT_BY_SHRINKING.contains(feature)),
+    });
     let delimiter = set.get(options::DELIMITER).map(|delimiter| options::overlaps_itself(delimiter.as_bytes()));
     let of_options = [
         (delimiter == Some(true), "a delimiter that overlaps itself"),
-        (delimiter == Some(false) && !witness.landmark_name.contains("custom"), "a custom delimiter"),
+        (delimiter == Some(false) && !is_named("custom"), "a custom delimiter"),
         (set.contains_key(options::MAX_LINE_LENGTH), "a maximum line length"),
         (options::flag(set, options::CSV_HEADER).unwrap_or_default(), "a header"),
         (has_empty_block(input)?, "an empty block"),

@@ -46,7 +46,7 @@ impl Candidate {
         found.finding.signature.needs.retain(|need| needs.contains(need));
         if shrinks {
             let reader = &target.readers[self.reader];
-            found.finding.plainer = plainer::failures(reader, &target.request, input, signature.anomaly)?;
+            found.finding.plainer = plainer::failures(reader, &target.request, input, &signature)?;
         }
         Ok(Some(found))
     }

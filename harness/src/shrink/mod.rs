@@ -75,10 +75,14 @@ pub(crate) fn shrink(
     loop {
         let before = (shrinker.best.input.bytes(), shrinker.draft.count(Level::Units));
         [Level::Files, Level::Blocks, Level::Units].into_iter().try_for_each(|level| shrinker.remove(level))?;
-        shrinker.simplify()?;
+        shrinker.simplify(subject.runs_whole_jobs())?;
         if shrinker.reads_left <= 0 || before == (shrinker.best.input.bytes(), shrinker.draft.count(Level::Units)) {
             break;
         }
+    }
+    if signature.cuts == 0 {
+        // With no cut to blame, the heading names the witness's features, so it should have none that it can spare.
+        shrinker.simplify(true)?;
     }
     // Filler repeats itself, so a witness that must stay long can then still be printed.
     if (blank || shrinker.best.input.bytes() > MAX_QUOTED_BYTES) && !shrinker.best.is_filler {
@@ -127,7 +131,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    fn simplify(&mut self) -> Result<(), Error> {
+    /// With `by_features`, a draft is also worth trying if it is plainer but no shorter.
+    fn simplify(&mut self, by_features: bool) -> Result<(), Error> {
         let keys = self.draft.options.keys().filter(|key| !self.request.defines.contains_key(*key));
         for key in Vec::from_iter(keys.cloned()) {
             if let Some(plainer) = self.draft.without_option(&key) {
@@ -136,7 +141,7 @@ impl Shrinker<'_> {
         }
         for index in 0..self.draft.simpler().len() {
             if let Some(simpler) = self.draft.simpler().into_iter().nth(index)
-                && self.is_simpler(&simpler.encode())
+                && self.is_simpler(&simpler.encode(), by_features)
             {
                 self.attempt(simpler)?;
             }
@@ -144,9 +149,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Whether `input` is shorter than the best. A job's signature has the input's features, so there it is also
-    /// worth having fewer of those, or of the bytes that make them.
-    fn is_simpler(&self, input: &Input) -> bool {
+    /// Whether `input` is shorter than the best, or else has fewer features, or fewer of the bytes that make them.
+    fn is_simpler(&self, input: &Input, by_features: bool) -> bool {
         let features = |input: &Input| input.features().map_or(usize::MAX, |features| features.len());
         let odd_bytes = |input: &Input| {
             let bytes = input.files.iter().flat_map(|file| file.content.slice(0, MAX_QUOTED_BYTES)).flatten();
@@ -154,8 +158,7 @@ impl Shrinker<'_> {
         };
         let best = &self.best.input;
         input.bytes() < best.bytes()
-            || (self.subject.runs_whole_jobs()
-                && (features(input), odd_bytes(input)) < (features(best), odd_bytes(best)))
+            || (by_features && (features(input), odd_bytes(input)) < (features(best), odd_bytes(best)))
     }
 
     /// Adopts `draft` if some plan fails on it with the signature.

@@ -2,10 +2,10 @@
 //! A buffer that it is seen to fill counts as declared.
 
 use super::{Origin, plans};
-use crate::budgets::{LANDMARKS_PER_BUFFER, MAX_AIMED_MULTIPLE};
+use crate::budgets::{LANDMARKS_PER_BUFFER, MAX_AIMED_MULTIPLE, USUAL_BUFFERS};
 use crate::judge::{FairCuts, Judge};
 use crate::subject::Cuts;
-use splitcheck_oracles::Plan;
+use splitcheck_oracles::{Landmark, LandmarkKind, Plan};
 
 pub(super) fn plans(judge: &Judge, fair: FairCuts, origin: Origin) -> Vec<Plan> {
     let (subject, decoded, is_aimed) = (judge.subject(), judge.decoded(), judge.input().is_aimed());
@@ -22,6 +22,16 @@ pub(super) fn plans(judge: &Judge, fair: FairCuts, origin: Origin) -> Vec<Plan> 
             [landmark.bytes.start, landmark.bytes.start + 1, landmark.bytes.end].map(|edge| edge - size)
         })
     });
+    // The search for a range's first record may have a buffer of its own, which only a long record lets it fill.
+    let across_search_edges =
+        USUAL_BUFFERS.iter().filter(|_| !is_aimed && fair.cuts == Cuts::Anywhere).filter_map(|size| {
+            let starts = [0].into_iter().chain(marks.iter().map(|landmark| landmark.bytes.end));
+            let is_far =
+                |(start, landmark): &(u64, &&Landmark)| landmark.bytes.len() > 1 && landmark.bytes.start > start + size;
+            starts.zip(&marks).find(is_far).map(|(_, landmark)| landmark.bytes.start + 1 - size)
+        });
+    let is_plain = judge.input().family() == LandmarkKind::Delimiter && !decoded.is_thinned();
+    let searches = across_search_edges.filter(|_| is_plain).filter_map(|cut| fair.plan(decoded, &[cut]));
     // By any rule of ownership, one of these cuts gives the first range exactly a batch, and another one record more.
     let batches =
         declaration.batch_sizes.iter().filter(|size| !decoded.is_thinned() && is_worth(size, decoded.digest.count));
@@ -36,6 +46,7 @@ pub(super) fn plans(judge: &Judge, fair: FairCuts, origin: Origin) -> Vec<Plan> 
         Cuts::OwnSplits | Cuts::Never => as_size(cut),
     };
     cuts.filter_map(as_plan)
+        .chain(searches)
         .chain(declaration.default_split_size.filter(|size| is_worth(size, length)).and_then(as_size))
         .collect()
 }
