@@ -3,7 +3,7 @@
 
 use crate::{
     Anomaly, FAR_OFFSET, FailureClass, FailureCount, Finding, LandmarkKind, Place, SHORT_SIZE, Signature, Site,
-    UNTRACED, leaders,
+    UNTRACED, Witness, leaders,
 };
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,9 @@ pub fn findings_of<E>(
 ) -> Result<Vec<Finding>, E> {
     let mut open = leaders(&Vec::from_iter(failures.iter().map(|(_, count)| &count.class)));
     // Those that are likely to be forms of another come last.
-    open.sort_by_cached_key(|class| (causes(class, failures).next().is_some(), class.cuts == 2));
+    open.sort_by_cached_key(|class| {
+        (causes(class, failures).next().is_some(), class.cuts == 2, class.needs.contains(SHORT_SIZE))
+    });
     let mut findings: Vec<Finding> = Vec::new();
     while !open.is_empty() {
         let explained = explain(&open)?;
@@ -84,6 +86,11 @@ fn is_variation(signature: &Signature, class: &FailureClass) -> bool {
         || (is_alike && (has_a_further_cut || is_a_byte_further || needs.contains(FAR_OFFSET)))
 }
 
+/// A split size below the longest record is a fault of its own, unless the same particular input fails above it too.
+fn is_only_shorter(signature: &Signature, class: &FailureClass) -> bool {
+    !signature.needs.is_empty() && class.needs.contains(SHORT_SIZE) && signature.covers(class)
+}
+
 /// Makes each finding whose witness shows another's fault a form of that one.
 pub fn joined(mut findings: Vec<Finding>) -> Vec<Finding> {
     // Where either could lead, the one that does the worse harm does.
@@ -116,39 +123,51 @@ impl Finding {
 
     /// Whether failures of `class` can be told to be this fault without a witness of their own.
     fn has_form(&self, class: &FailureClass, failures: &[Failures]) -> bool {
-        self.signatures().any(|signature| is_variation(signature, class))
+        self.signatures().any(|signature| is_variation(signature, class) || is_only_shorter(signature, class))
             || causes(class, failures).any(|cause| self.accounts_for(cause))
     }
 
     /// Whether its shrunk witness shows that it is the fault of `other`.
     pub fn is_form_of(&self, other: &Finding) -> bool {
-        let mut class = self.signature.class();
-        // A short split size is a fault of its own, unless the same particular input fails at a longer one too.
-        if !other.signature.needs.is_empty() && !other.signature.needs.contains(SHORT_SIZE) {
-            class.needs.remove(SHORT_SIZE);
-        }
+        let class = self.signature.class();
+        self.anomaly != Anomaly::Unstable
+            && (self.plainer.iter().chain([&class]).any(|class| other.accounts_for(class))
+                || other.signatures().any(|signature| is_only_shorter(signature, &class))
+                || self.has_file_of(other)
+                || self.has_error_of(other)
+                || self.has_edge_of(other))
+    }
+
+    /// Whether both shrink to one file, and go wrong there alike.
+    fn has_file_of(&self, other: &Finding) -> bool {
         let (ours, theirs) = (&self.witness, &other.witness);
-        let is_same_file = ours.content.is_some()
-            && (&ours.content, &ours.options, ours.injection) == (&theirs.content, &theirs.options, theirs.injection);
         // One variant of a reader may throw on the very plan in which another goes wrong in silence.
         let is_same_plan =
-            self.reader != other.reader && ours.cut == theirs.cut && ours.split_size == theirs.split_size;
-        // A fault at the edge of a buffer or a batch moves with each range's start, and garbles what lies there.
-        // Among repeated lines, that can look like a change of order.
-        let is_at_an_edge = |finding: &Finding| {
-            finding.input_bytes >= LONG_WITNESS_BYTES
-                && finding.signature.family == LandmarkKind::Delimiter
-                && !finding.signature.needs.contains(FAR_OFFSET)
-                && (finding.anomaly.changes_records() || finding.anomaly == Anomaly::Reordered)
+            self.reader != other.reader && (ours.cut, ours.split_size) == (theirs.cut, theirs.split_size);
+        ours.content.is_some()
+            && (&ours.content, &ours.options, ours.injection) == (&theirs.content, &theirs.options, theirs.injection)
+            && (self.anomaly == other.anomaly || is_same_plan)
+    }
+
+    /// Whether one reader fails on both in the same words.
+    fn has_error_of(&self, other: &Finding) -> bool {
+        let error = |witness: &Witness| witness.reads.iter().find_map(|read| read.failure.clone());
+        (&self.reader, self.anomaly, self.signature.cuts) == (&other.reader, Anomaly::Error, other.signature.cuts)
+            && error(&self.witness).is_some_and(|ours| !ours.message.is_empty() && Some(ours) == error(&other.witness))
+    }
+
+    /// A fault at the edge of a buffer or a batch moves with each range's start, and garbles what lies there.
+    /// Among repeated lines, that can look like a change of order.
+    fn has_edge_of(&self, other: &Finding) -> bool {
+        let is_at_an_edge = |Finding { input_bytes, signature, anomaly, .. }: &Finding| {
+            *input_bytes >= LONG_WITNESS_BYTES
+                && signature.family == LandmarkKind::Delimiter
+                && !signature.needs.contains(FAR_OFFSET)
+                && (anomaly.changes_records() || *anomaly == Anomaly::Reordered)
         };
-        let is_same_edge = is_at_an_edge(self)
+        is_at_an_edge(self)
             && is_at_an_edge(other)
             && other.signature.needs.is_subset(&self.signature.needs)
-            && ([other.anomaly, Anomaly::Reordered].contains(&self.anomaly) || self.case == other.case);
-        self.anomaly != Anomaly::Unstable
-            && (is_same_edge
-                || other.accounts_for(&class)
-                || self.plainer.iter().any(|class| other.accounts_for(class))
-                || (is_same_file && (self.anomaly == other.anomaly || is_same_plan)))
+            && ([other.anomaly, Anomaly::Reordered].contains(&self.anomaly) || self.case == other.case)
     }
 }

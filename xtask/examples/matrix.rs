@@ -1,4 +1,4 @@
-//! `cargo matrix`: checks each engine in `conformance/faults.toml`, and writes `docs/results/hadoop-spark-beam.md`.
+//! `cargo matrix`: checks each engine in `conformance/faults.toml`, and writes the pages that are made from that.
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
@@ -10,18 +10,20 @@ use splitcheck::oracles::{Finding, Results, Verdict};
 use splitcheck::reports::json;
 use splitcheck::reports::text::{self, Style};
 use splitcheck_engines::Settings;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 const LIST: &str = "conformance/faults.toml";
 const SNAPSHOTS: &str = "conformance/snapshots";
-const PAGE: &str = "docs/results/hadoop-spark-beam.md";
+const FOLDER: &str = "docs/results";
+const MATRIX_PAGE: &str = "matrix.md";
+const FAULTS_PAGE: &str = "hadoop-spark-beam.md";
 
-/// In a clone of splitcheck, check every engine and write docs/results/hadoop-spark-beam.md
+/// In a clone of splitcheck, check every engine and write the matrix in docs/results
 #[derive(Parser)]
 struct Matrix {
-    /// Write the page from the JSON report of an earlier run, and check nothing
+    /// Write the pages from the JSON report of an earlier run, and check nothing
     #[arg(long, value_name = "REPORT.json")]
     from: Option<PathBuf>,
     /// Also keep the results, for a later --from
@@ -33,8 +35,12 @@ struct Matrix {
 #[serde(deny_unknown_fields)]
 struct List {
     subjects: Vec<String>,
+    matrix_introduction: String,
     introduction: String,
+    /// Those of Hadoop, Spark and Beam, whose page is made from these.
     faults: Vec<Fault>,
+    /// Those that a page of their own engine describes: the page with an anchor, and the findings that each explains.
+    elsewhere: BTreeMap<String, Vec<String>>,
 }
 
 /// A fault that has been seen without splitcheck.
@@ -50,12 +56,11 @@ struct Fault {
     findings: Vec<String>,
 }
 
-impl Fault {
-    fn explains(&self, finding: &Finding) -> bool {
-        self.findings.iter().map(|entry| entry.split(' ')).any(|mut words| {
-            words.next() == Some(&finding.signature.to_string()) && words.any(|subject| subject == finding.subject)
-        })
-    }
+/// Whether one of `entries`, each a signature and then subjects, names this finding.
+fn explains(entries: &[String], finding: &Finding) -> bool {
+    entries.iter().map(|entry| entry.split(' ')).any(|mut words| {
+        words.next() == Some(&finding.signature.to_string()) && words.any(|subject| subject == finding.subject)
+    })
 }
 
 fn main() -> Result<()> {
@@ -69,7 +74,10 @@ fn main() -> Result<()> {
     if let Some(path) = report {
         write_atomically(&path, splitcheck::reports::Format::Json.render(&results).as_bytes())?;
     }
-    Ok(write_atomically(Path::new(PAGE), list.page(&results)?.as_bytes())?)
+    for (name, page) in [(MATRIX_PAGE, list.matrix(&results)?), (FAULTS_PAGE, list.faults_page(&results)?)] {
+        write_atomically(&Path::new(FOLDER).join(name), page.as_bytes())?;
+    }
+    Ok(())
 }
 
 /// Runs each subject's default check. Its findings replace the snapshots.
@@ -95,54 +103,52 @@ fn check(subjects: &[String]) -> Result<Results> {
 }
 
 impl List {
-    fn page(&self, results: &Results) -> Result<String> {
-        let unlisted =
-            results.findings.iter().filter(|finding| !self.faults.iter().any(|fault| fault.explains(finding)));
+    fn faults_page(&self, results: &Results) -> Result<String> {
+        let sections = self.faults.iter().zip(1..).map(|(fault, number)| fault.section(number, results));
+        Ok(self.introduction.clone() + &sections.collect::<Result<String>>()?)
+    }
+
+    /// Where the fault behind a finding is described.
+    fn link(&self, finding: &Finding) -> Option<String> {
+        let listed = self.faults.iter().position(|fault| explains(&fault.findings, finding));
+        let elsewhere = || self.elsewhere.iter().find(|(_, entries)| explains(entries, finding));
+        listed.map(|index| format!("{FAULTS_PAGE}#fault-{}", index + 1)).or_else(|| Some(elsewhere()?.0.clone()))
+    }
+
+    fn matrix(&self, results: &Results) -> Result<String> {
+        let unlisted = results.findings.iter().filter(|finding| self.link(finding).is_none());
         let unlisted: Vec<_> = unlisted.map(|finding| format!("{} {}", finding.signature, finding.subject)).collect();
         if !unlisted.is_empty() {
             bail!("confirm these without splitcheck, and add them to {LIST}:\n{}", unlisted.join("\n"));
         }
-        let mut page = format!("{}\n{}", self.introduction, self.table(results));
-        for (fault, number) in self.faults.iter().zip(1..) {
-            page += &fault.section(number, results)?;
-        }
-        Ok(page)
+        let header = "| Subject | Fails | Passes | Leaves whole | Reads |\n|---|---|---|---|--:|\n";
+        let lines = self.subjects.iter().map(|subject| self.line(results, subject));
+        Ok(format!("{}\n{header}{}", self.matrix_introduction, String::from_iter(lines)))
     }
 
-    fn table(&self, results: &Results) -> String {
-        let line = |first: &str, cell: &dyn Fn(&str) -> String| {
-            format!(
-                "| {first} | {} |\n",
-                self.subjects.iter().map(|subject| cell(subject)).collect::<Vec<_>>().join(" | ")
-            )
+    /// A subject's corpora by their verdicts. One that fails is followed by a link for each of its findings.
+    fn line(&self, results: &Results, subject: &str) -> String {
+        let rows = || results.results.iter().enumerate().filter(|(_, row)| row.subject == subject);
+        let findings = || results.findings.iter().filter(|finding| finding.subject == subject).zip(1..);
+        let with_verdict = |verdict: Verdict| {
+            let named = CORPORA.iter().filter_map(|corpus| {
+                let own = || rows().filter(|(_, row)| row.corpus == corpus.name);
+                let shown = findings().filter(|(finding, _)| own().any(|(index, _)| finding.rows.contains(&index)));
+                let links = shown.filter_map(|(finding, number)| Some(format!(" [{number}]({})", self.link(finding)?)));
+                (own().map(|(_, row)| row.verdict).max()? == verdict)
+                    .then(|| format!("`{}`{}", corpus.name, String::from_iter(links)))
+            });
+            Vec::from_iter(named).join(", ")
         };
-        let mut table = line("corpus", &|subject| subject.replace(':', " ")) + &line("---", &|_| "---".into());
-        for corpus in CORPORA.iter().filter(|corpus| results.results.iter().any(|row| row.corpus == corpus.name)) {
-            table += &line(&format!("`{}`", corpus.name), &|subject| self.cell(results, subject, corpus.name));
-        }
-        let rows_of = |subject: String| results.results.iter().filter(move |row| row.subject == subject);
-        table + &line("reads", &|subject| grouped(rows_of(subject.into()).map(|row| row.counts.reads).sum()))
-    }
-
-    /// The faults that a subject shows on a corpus, or else its verdict.
-    fn cell(&self, results: &Results, subject: &str, corpus: &str) -> String {
-        let rows =
-            || results.results.iter().enumerate().filter(|(_, row)| row.subject == subject && row.corpus == corpus);
-        let here = |finding: &&Finding| rows().any(|(index, _)| finding.rows.contains(&index));
-        let shows = |fault: &Fault| results.findings.iter().filter(here).any(|finding| fault.explains(finding));
-        let shown = self.faults.iter().zip(1..).filter(|(fault, _)| shows(fault));
-        let links: Vec<_> = shown.map(|(_, number)| format!("[{number}](#fault-{number})")).collect();
-        match rows().map(|(_, row)| row.verdict).max() {
-            Some(Verdict::Fail | Verdict::Known) => format!("**fail** {}", links.join(" ")),
-            verdict => verdict.map(|verdict| verdict.to_string()).unwrap_or_default(),
-        }
+        let verdicts = [Verdict::Fail, Verdict::Pass, Verdict::Unsplittable].map(with_verdict).join(" | ");
+        format!("| `{subject}` | {verdicts} | {} |\n", grouped(rows().map(|(_, row)| row.counts.reads).sum()))
     }
 }
 
 impl Fault {
     fn section(&self, number: usize, results: &Results) -> Result<String> {
         let Self { title, about, ticket, confirmed_by, .. } = self;
-        let findings: Vec<_> = results.findings.iter().filter(|finding| self.explains(finding)).collect();
+        let findings: Vec<_> = results.findings.iter().filter(|finding| explains(&self.findings, finding)).collect();
         let first_listed = self.findings.first().and_then(|entry| entry.split(' ').next());
         let clearest =
             |finding: &&&Finding| (Some(&*finding.signature.to_string()) == first_listed, finding.split_size.is_some());

@@ -24,7 +24,7 @@ pub(crate) struct Explainer<'a> {
 /// How far the run is, which decides how failures are explained.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    /// The other workers are busy, and some failures cannot be told for what they are yet.
+    /// Some failures cannot be told for what they are yet.
     Sweeping,
     Swept,
     /// There is no time to shrink.
@@ -99,7 +99,8 @@ impl<'a> Explainer<'a> {
 
     /// Explains the first of `open`. Idle workers take on later ones that it is unlikely to account for.
     fn explain(&mut self, open: &[&FailureClass], rows: &[SweptRow], stage: Stage) -> Result<(), Error> {
-        let (mut kinds, most) = (BTreeSet::new(), if stage == Stage::Swept { open.len() } else { 1 });
+        // The first finding of a run is not kept waiting for others.
+        let (mut kinds, most) = (BTreeSet::new(), if self.announced.is_empty() { 1 } else { open.len() });
         let unexplained = open.iter().filter(|class| !self.explained.contains_key(class));
         let chosen = unexplained.filter(|class| kinds.insert((class.anomaly, &class.exception))).take(most);
         let first_of = |class: &&FailureClass| {

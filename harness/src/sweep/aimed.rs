@@ -23,13 +23,12 @@ pub(super) fn plans(judge: &Judge, fair: FairCuts, origin: Origin) -> Vec<Plan> 
         })
     });
     // The search for a range's first record may have a buffer of its own, which only a long record lets it fill.
-    let across_search_edges =
-        USUAL_BUFFERS.iter().filter(|_| !is_aimed && fair.cuts == Cuts::Anywhere).filter_map(|size| {
-            let starts = [0].into_iter().chain(marks.iter().map(|landmark| landmark.bytes.end));
-            let is_far =
-                |(start, landmark): &(u64, &&Landmark)| landmark.bytes.len() > 1 && landmark.bytes.start > start + size;
-            starts.zip(&marks).find(is_far).map(|(_, landmark)| landmark.bytes.start + 1 - size)
-        });
+    let across_search_edges = USUAL_BUFFERS.iter().filter(|_| fair.cuts == Cuts::Anywhere).filter_map(|size| {
+        let starts = [0].into_iter().chain(marks.iter().map(|landmark| landmark.bytes.end));
+        let is_far =
+            |(start, landmark): &(u64, &&Landmark)| landmark.bytes.len() > 1 && landmark.bytes.start > start + size;
+        starts.zip(&marks).find(is_far).map(|(_, landmark)| landmark.bytes.start + 1 - size)
+    });
     let is_plain = judge.input().family() == LandmarkKind::Delimiter && !decoded.is_thinned();
     let searches = across_search_edges.filter(|_| is_plain).filter_map(|cut| fair.plan(decoded, &[cut]));
     // By any rule of ownership, one of these cuts gives the first range exactly a batch, and another one record more.

@@ -1,7 +1,7 @@
 //! splitcheck beside its baselines, whole process against whole process, on the same files.
 //!
-//! `cargo bench [-- sweeps|defaults|large|odd]` prints the figures of `docs/performance.md`. It
-//! needs a JDK, Maven and lbzip2, 3 GB of temporary space, and an otherwise idle machine.
+//! `cargo bench [-- sweeps|defaults|engines|assertions|failing|large|odd]` prints the figures of
+//! `docs/performance.md`. It needs a JDK, Maven, pytest and lbzip2, 3 GB of temporary space, and an otherwise idle machine.
 
 mod measure;
 
@@ -17,7 +17,15 @@ const NEW_API: &str = "--input-format org.apache.hadoop.mapreduce.lib.input.Text
 
 fn main() {
     let asked: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts = [("sweeps", sweeps as fn(&Path)), ("defaults", defaults), ("large", large), ("odd", odd)];
+    let parts = [
+        ("sweeps", sweeps as fn(&Path)),
+        ("defaults", defaults),
+        ("engines", engines),
+        ("assertions", assertions),
+        ("failing", failing),
+        ("large", large),
+        ("odd", odd),
+    ];
     for (name, part) in parts.into_iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|word| word == name))
     {
         println!("\n{name}");
@@ -100,11 +108,54 @@ fn defaults(folder: &Path) {
     show(folder, "check reference", 0);
     show(folder, "check hadoop:3.3.4 --corpus bzip2/tiny-blocks", 1);
     show(folder, &format!("check hadoop:3.5.0 {NEW_API} --corpus text"), 0);
-    show(folder, "check hadoop:3.5.0", 1);
-    show(folder, "check spark:4.3.0", 1);
+    show(folder, "check reference --corpus parquet", 0);
     let started = std::time::Instant::now();
     splitcheck::assert_exactly_once(|file, range, sink| splitcheck::Reference.read(file, range, sink));
     println!("  {:6.2} s  assert_exactly_once, in this process", started.elapsed().as_secs_f64());
+}
+
+fn engines(folder: &Path) {
+    let subjects = "hadoop:3.5.0 spark:4.3.0 beam:2.79.0 beam-java flink duckdb datafusion polars pyarrow dask";
+    for arguments in subjects.split(' ').chain(["duckdb --corpus csv"]) {
+        let ours = run(folder, &format!("splitcheck check {arguments}"), 1);
+        let first = ours.first_finding.map_or("none before the end".into(), |seconds| format!("{seconds:.1} s"));
+        println!("  {:6.1} s  check {arguments}; first finding: {first}", ours.seconds);
+    }
+}
+
+/// Copies an example from the repository, and the one with the InputFormat that the Java ones share.
+fn example(folder: &Path, name: &str) {
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../harness/examples");
+    run(folder, &format!("cp -R '{0}/maven-gate' '{0}/{name}' .", examples.display()), 0);
+}
+
+/// Each time is that of the whole test command, with the test framework's own start.
+fn assertions(folder: &Path) {
+    let (root, binary) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), env!("CARGO_BIN_EXE_splitcheck"));
+    example(folder, "pytest-gate");
+    let variables = format!("SPLITCHECK_BINARY='{binary}' PYTHONPATH='{}/engines/python'", root.display());
+    println!("  {:6.2} s  pytest", run(&folder.join("pytest-gate"), &format!("env {variables} pytest"), 0).seconds);
+    example(folder, "maven-junit");
+    run(folder, &format!("env SPLITCHECK_DIST=. '{}/.ci/jar' '{binary}'", root.display()), 0);
+    run(folder, "mvn org.apache.maven.plugins:maven-install-plugin:3.1.3:install-file -Dfile=splitcheck.jar", 0);
+    let project = folder.join("maven-junit");
+    run(&project, "mvn --batch-mode test", 0);
+    let output = run(&project, "mvn --batch-mode test", 0).output;
+    output.lines().filter(|line| line.contains("Time elapsed")).for_each(|line| println!("  {line}"));
+}
+
+/// A class that reads a line at a cut twice, on files that must be shrunk.
+fn failing(folder: &Path) {
+    example(folder, "pytest-gate");
+    let source = folder.join("maven-gate/src/main/java/com/example/LogReader.java");
+    fs::write(&source, fs::read_to_string(&source).unwrap().replace("position >= end ||", "position > end ||"))
+        .unwrap();
+    run(&folder.join("maven-gate"), "mvn --batch-mode compile", 0);
+    let class = "hadoop:3.5.0 --input-format com.example.LogInputFormat --classpath maven-gate/target/classes";
+    for (name, bytes) in [("100k.txt", 100_000), ("5m.txt", 5_000_000)] {
+        write_text(BufWriter::new(File::create(folder.join(name)).unwrap()), bytes);
+        show(folder, &format!("check {class} --file {name}"), 1);
+    }
 }
 
 fn large(folder: &Path) {

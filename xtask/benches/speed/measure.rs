@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 pub struct Measured {
     pub seconds: f64,
     pub output: String,
+    /// How long after its start it first announced a finding.
+    pub first_finding: Option<f64>,
     /// Of the process itself, not of its children. Zero where there is no `/proc`.
     pub peak_megabytes: u64,
     /// Its own share of the processor time that it and its children used.
@@ -39,7 +41,7 @@ fn run_once(folder: &Path, line: &str, code: i32) -> Measured {
         .stderr(std::fs::File::create(folder.join("errors")).unwrap())
         .spawn()
         .unwrap_or_else(|error| panic!("{program}: {error}"));
-    let (mut peak_megabytes, mut own_share) = (0, 1.0);
+    let (mut peak_megabytes, mut own_share, mut first_finding) = (0, 1.0, None);
     let about = |file: &str| std::fs::read_to_string(format!("/proc/{}/{file}", child.id())).ok();
     // A process that has ended keeps its totals until it is waited for.
     while let Some(stat) = about("stat") {
@@ -50,6 +52,11 @@ fn run_once(folder: &Path, line: &str, code: i32) -> Measured {
             };
             own_share = ticks(11..13) / ticks(11..15).max(1.0);
             break;
+        }
+        if first_finding.is_none()
+            && std::fs::read_to_string(folder.join("errors")).is_ok_and(|text| text.contains("found: "))
+        {
+            first_finding = Some(started.elapsed().as_secs_f64());
         }
         let peak = about("status")
             .and_then(|status| status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok());
@@ -65,5 +72,5 @@ fn run_once(folder: &Path, line: &str, code: i32) -> Measured {
         "{line}\n{output}{}",
         std::fs::read_to_string(folder.join("errors")).unwrap()
     );
-    Measured { seconds, output, peak_megabytes, own_share }
+    Measured { seconds, output, first_finding, peak_megabytes, own_share }
 }
