@@ -128,7 +128,7 @@ impl Lines<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn emit(&mut self, line: &[u8], terminator: usize, offset: u64) {
         let value = if offset == 0 { line.strip_prefix(BOM).unwrap_or(line) } else { line };
         if value.len() + terminator == 0 || (line.len() + terminator) as u64 >= self.max_length {

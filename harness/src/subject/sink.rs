@@ -112,7 +112,7 @@ impl Sink {
     }
 
     /// Takes a record and its key.
-    #[inline(always)]
+    #[inline]
     pub fn push_keyed(&mut self, key: Key, value: &[u8]) {
         if !self.try_push(key, value) {
             give_up("it never stops returning records");
@@ -138,13 +138,12 @@ impl Sink {
     }
 
     /// Takes a record, unless the read has returned more than any sound read could.
-    #[inline(always)]
+    #[inline]
     pub fn try_push(&mut self, key: Key, value: &[u8]) -> bool {
         self.take(key, value, false)
     }
 
-    // A call would cost a tenth of the time that a short record takes, and hide the kind of its key.
-    #[inline(always)]
+    #[inline]
     fn take(&mut self, key: Key, value: &[u8], is_row: bool) -> bool {
         if self.digest.count >= self.limits.records || value.len() as u64 > self.room() {
             return self.drops_excess;

@@ -83,7 +83,7 @@ impl Decoder<'_> {
         start
     }
 
-    #[inline(always)]
+    #[inline]
     fn emit(&mut self, line: &[u8], terminator: usize) {
         let start = self.offset;
         self.offset += (line.len() + terminator) as u64;
