@@ -44,7 +44,11 @@ pub fn findings_of<E>(
             open.iter().find(|class| !finding.accounts_for(class) && finding.has_form(class, failures))
         {
             let (case, _) = first_of(class, failures);
-            finding.forms.push(Form { case: case.to_string(), signature: class.signature() });
+            // One form stands for the fault at short sizes, whatever else the inputs hold.
+            let mut shorter = finding.signature.clone();
+            shorter.needs.insert(SHORT_SIZE.into());
+            let signature = if shorter.covers(class) { shorter } else { class.signature() };
+            finding.forms.push(Form { case: case.to_string(), signature });
         }
         open.retain(|class| !finding.accounts_for(class));
         findings.push(finding);
@@ -76,19 +80,24 @@ fn is_variation(signature: &Signature, class: &FailureClass) -> bool {
         // A surplus record counts as a duplicate if it happens to equal another.
         (Anomaly::Duplicated, Anomaly::Invented) => true,
         // Part of a record counts as invented, and as altered if the rest is missing.
-        (Anomaly::Altered, Anomaly::Invented) => !needs.is_empty(),
+        (Anomaly::Altered, Anomaly::Invented) => signature.is_particular(),
         _ => false,
     };
-    let is_otherwise_the_same =
-        *cuts != UNTRACED && class.signature() == Signature { anomaly: class.anomaly, ..signature.clone() };
+    let is_at_the_same_place = if site.place == Place::Away { class.sites.is_empty() } else { touches(site.place) };
+    let is_otherwise_the_same = *cuts != UNTRACED
+        && (*cuts, *family, needs) == (class.cuts, class.family, &class.needs)
+        && is_at_the_same_place;
+    // A number that overflows there garbles a read in whatever way its value leads to.
+    let is_as_far = needs.contains(FAR_OFFSET)
+        && needs.is_subset(&class.needs)
+        && (*cuts == class.cuts || *anomaly == class.anomaly);
     let is_alike = (*anomaly, *family) == (class.anomaly, class.family) && needs.is_subset(&class.needs);
-    (is_named_otherwise && is_otherwise_the_same)
-        || (is_alike && (has_a_further_cut || is_a_byte_further || needs.contains(FAR_OFFSET)))
+    (is_named_otherwise && is_otherwise_the_same) || is_as_far || (is_alike && (has_a_further_cut || is_a_byte_further))
 }
 
 /// A split size below the longest record is a fault of its own, unless the same particular input fails above it too.
 fn is_only_shorter(signature: &Signature, class: &FailureClass) -> bool {
-    !signature.needs.is_empty() && class.needs.contains(SHORT_SIZE) && signature.covers(class)
+    signature.is_particular() && class.needs.contains(SHORT_SIZE) && signature.covers(class)
 }
 
 /// Makes each finding whose witness shows another's fault a form of that one.

@@ -30,7 +30,7 @@ pub use plan::{Injection, Plan, Range};
 pub use record::{Key, Options, Record};
 pub use results::{Counts, Outcome, REPORT_VERSION, Results, Row, Shard, Verdict};
 pub use signature::{
-    FAR_OFFSET, FailureClass, FailureCount, SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Signature, UNTRACED, leaders,
+    FAR_OFFSET, FailureClass, FailureCount, ROWS, SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Signature, UNTRACED, leaders,
 };
 pub use tiling::{Flaw, coverage_flaw};
 pub use witness::{Excerpt, FailureMap, Read, Stretch, Witness};

@@ -17,6 +17,8 @@ pub const SMALL_BUFFER: &str = "small-buffer";
 pub const SHORT_SIZE: &str = "short-size";
 /// The need of a failure in a sparse file of gigabytes.
 pub const FAR_OFFSET: &str = "far-offset";
+/// The need of a failure in CSV or JSON Lines. A fault of a parser then takes in none of a plain line reader.
+pub const ROWS: &str = "rows";
 
 fn is_injected(needs: &BTreeSet<String>) -> bool {
     needs.contains(SHORT_READS) || needs.contains(SMALL_BUFFER)
@@ -95,6 +97,11 @@ impl Signature {
     /// record that is longer than a split.
     pub fn accounts_for(&self, class: &FailureClass) -> bool {
         self.covers(class) && self.needs.contains(SHORT_SIZE) == class.needs.contains(SHORT_SIZE)
+    }
+
+    /// Whether it takes more of its input than a format.
+    pub(crate) fn is_particular(&self) -> bool {
+        self.needs.iter().any(|need| need != ROWS)
     }
 
     /// Whether it takes short reads or a small buffer.

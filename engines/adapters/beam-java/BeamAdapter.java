@@ -95,7 +95,7 @@ public final class BeamAdapter implements OpenInput {
         .with("dialect", dialect)
         .with("hands-over", true)
         .withList("buffer-sizes", 8192)
-        .with("pace", "engine")
+        .with("pace", "adapter")
         .with(
             "readers",
             skipsHeaders ? readers.with("TextSource skipHeaderLines", headers) : readers);

@@ -5,9 +5,9 @@ use super::{Judge, WrongPlan, observe};
 use crate::budgets::MAX_TRACED;
 use crate::error::Error;
 use crate::subject::{Cuts, Staged};
-use splitcheck_corpora::{Feature, Input, options};
+use splitcheck_corpora::{Feature, Format, Input, options};
 use splitcheck_oracles::{
-    Anomaly, FAR_OFFSET, FailureClass, FailureCount, Injection, Landmark, LandmarkKind, Options, Place, Plan,
+    Anomaly, FAR_OFFSET, FailureClass, FailureCount, Injection, Landmark, LandmarkKind, Options, Place, Plan, ROWS,
     SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Site, UNTRACED, sites,
 };
 use std::collections::{BTreeMap, BTreeSet};
@@ -297,6 +297,7 @@ impl Sorter<'_> {
             (SMALL_BUFFER, failed.injection.buffer.is_some()),
             (SHORT_SIZE, self.judge.subject().runs_whole_jobs() && self.judge.expected.is_short_size(&failed.plan)?),
             (FAR_OFFSET, self.judge.input().is_sparse()),
+            (ROWS, matches!(self.judge.input().format, Format::Csv | Format::Jsonl)),
             ("handover", matches!(failed.plan, Plan::Handover { .. })),
             (
                 "self-overlap",

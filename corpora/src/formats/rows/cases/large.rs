@@ -1,7 +1,7 @@
 //! How the cases at production sizes write rows.
 
 use crate::cases::production::{LineStyle, any_buffer, batch, cut_at};
-use crate::options::{CSV_COMMENT, CSV_HEADER};
+use crate::options::{CSV_COMMENT, CSV_HEADER, CSV_SKIP};
 use crate::{Format, Generator, Input};
 
 pub struct Csv;
@@ -30,7 +30,7 @@ impl LineStyle for Jsonl {
     }
 }
 
-/// What only an option brings: a comment at a buffer's edge, and a header before full buffers and batches.
+/// What only an option brings: a comment at a buffer's edge, and a header or skipped lines before full buffers and batches.
 pub const OPTIONS_AT_EDGES: Generator =
     Generator::large("options-at-edges", "comments and a header at those sizes", |_| {
         let mut commented = any_buffer::<Csv>("#c,\r\nk,v\r\n", 64 << 10);
@@ -41,5 +41,6 @@ pub const OPTIONS_AT_EDGES: Generator =
             Csv::input(text.clone().into()).aimed_at([cut_at(&text, &[shift + 9])])
         }));
         let commented = commented.into_iter().map(|input| input.with_option(CSV_COMMENT, "#"));
-        commented.chain([batch::<Csv>(65_536).with_option(CSV_HEADER, true)]).collect()
+        let skipped = [batch::<Csv>(65_536).with_option(CSV_HEADER, true), batch::<Csv>(4096).with_option(CSV_SKIP, 2)];
+        commented.chain(skipped).collect()
     });
