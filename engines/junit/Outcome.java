@@ -21,7 +21,7 @@ final class Outcome {
   /** The output without its commands: they need a binary on PATH, and hold the whole class path. */
   String findings() {
     return output
-        .replaceAll("(?m)^  (replay|accept) +splitcheck .*\n", "")
+        .replaceAll("(?m)^  (replay|export|accept) +splitcheck .*\n", "")
         .replaceAll("(?m)^  note +To replay it.*\n( {10}.*\n)*", "")
         .replace("`splitcheck accept`", "-D" + ACCEPT_PROPERTY + "=true");
   }

@@ -13,6 +13,9 @@ pub struct Witness {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub content: Option<String>,
     pub options: Options,
+    /// The same under the reader's own names, with those of its variant. Empty if that would change nothing.
+    #[serde(default, skip_serializing_if = "Options::is_empty")]
+    pub settings: Options,
     pub injection: Injection,
     /// A split size at which the subject's own splitter reaches this, if one does.
     pub split_size: Option<u64>,

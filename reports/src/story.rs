@@ -1,6 +1,6 @@
 //! The words in which every format tells a finding or a difference. All that leaves here is printable.
 
-use splitcheck_oracles::text::{counted, escape, grouped, printable};
+use splitcheck_oracles::text::{counted, escape, grouped, printable, quoted};
 use splitcheck_oracles::{Difference, DifferenceKind, Failure, Finding, Mark, Read, Status, Stretch, Witness};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -67,6 +67,7 @@ pub fn finding_facts(finding: &Finding) -> Facts {
             ("file", file),
             (CONTENT, witness.content.clone().unwrap_or_default()),
             ("splits", splits),
+            ("pieces", pieces(witness)),
             ("needs", needs(witness)),
         ]),
         fault: told([(story, witness.record.clone()), ("error", error), ("cut", cut(witness))]),
@@ -80,7 +81,8 @@ fn forms(finding: &Finding) -> String {
     let mut cases = BTreeMap::<_, BTreeSet<_>>::new();
     finding.forms.iter().for_each(|form| _ = cases.entry(form.signature.anomaly).or_default().insert(&form.case[..]));
     let tell = |(anomaly, cases)| format!("{anomaly} in {}", Vec::from_iter::<BTreeSet<_>>(cases).join(", "));
-    Vec::from_iter(cases.into_iter().map(tell)).join("; ")
+    let forms = Vec::from_iter(cases.into_iter().map(tell)).join("; ");
+    if forms.is_empty() { forms } else { format!("this fault shows in other forms: {forms}") }
 }
 
 fn seen(plans: u64) -> Option<Fact> {
@@ -135,7 +137,8 @@ fn ranges(witness: &Witness) -> String {
 /// The options and the injection without which the failure may not show.
 fn needs(witness: &Witness) -> String {
     // As a shell takes it, since `-D` reads a backslash as itself.
-    let options = witness.options.iter().map(|(key, value)| match value.contains(char::is_control) {
+    let options = if witness.settings.is_empty() { &witness.options } else { &witness.settings };
+    let options = options.iter().map(|(key, value)| match value.contains(char::is_control) {
         true => format!("{key}=$'{}'", escape(value.as_bytes())),
         false => format!("{key}={value}"),
     });
@@ -175,10 +178,35 @@ pub fn stretches(stretches: &[Stretch]) -> String {
     stretches.iter().map(tell).collect::<Vec<_>>().join(", ")
 }
 
-/// What the whole input should give, and what its one read gave.
-pub fn wanted_and_got(witness: &Witness, read: &Read) -> Vec<Fact> {
-    let got = if read.failure.is_some() { String::new() } else { returned(read) };
-    told([("wanted", stretches(&witness.expected)), ("got", got)])
+/// The records that the plan should give and those that it gave, if the witness has all its reads.
+pub fn wanted_and_got(witness: &Witness) -> Vec<Fact> {
+    let list = |stretches: Vec<&Stretch>| {
+        let unmarked = Vec::from_iter(stretches.into_iter().map(|each| Stretch { mark: Mark::Right, ..each.clone() }));
+        if unmarked.is_empty() { "nothing".into() } else { self::stretches(&unmarked) }
+    };
+    let is_shown = |read: &Read| read.records.iter().map(|stretch| stretch.count).sum::<u64>() == read.count;
+    let returned = witness.reads.iter().map(|read| read.count).sum::<u64>();
+    let is_whole = witness.reads.iter().all(|read| read.failure.is_none() && is_shown(read))
+        && witness.total_reads == witness.reads.len() as u64
+        && (returned > 0 || !witness.expected.is_empty());
+    if !is_whole {
+        return Vec::new();
+    }
+    let got = witness.reads.iter().flat_map(|read| &read.records).collect();
+    told([("wanted", list(witness.expected.iter().collect())), ("got", list(got))])
+}
+
+/// A job's cuts cannot be seen, so this is where its size would put them: `"a\r" | "\nb"`.
+fn pieces(witness: &Witness) -> String {
+    let is_job = |_: &u64| witness.content.is_some() && matches!(&witness.reads[..], [read] if read.range.is_none());
+    let (Some(size), Some(file)) = (witness.split_size.filter(is_job), &witness.excerpt) else { return String::new() };
+    let pieces = Vec::from_iter(file.bytes.chunks(size.max(1) as usize).map(quoted));
+    let is_whole_text = file.bytes.len() as u64 == witness.input_bytes && str::from_utf8(&file.bytes).is_ok();
+    if is_whole_text && pieces.len() > 1 {
+        format!("{}, if each has {}", pieces.join(" | "), counted(size, "byte"))
+    } else {
+        String::new()
+    }
 }
 
 /// All that one read gave.

@@ -229,7 +229,8 @@ impl Flags {
         // Several classes may be checked under one engine's name, in one folder of snapshots.
         let is_engines_name = Engine::of(spec)?.is_some_and(|engine| name.starts_with(&engine.name));
         let qualifier = settings.input_format.filter(|_| is_engines_name).unwrap_or_default().replace('$', ".");
-        let mut target = Target { arguments, qualifier, ..Target::new(readers, &declare, request)? };
+        let mut target =
+            Target { arguments, qualifier, emit_flag: templates.flag(), ..Target::new(readers, &declare, request)? };
         if name != spec {
             target.rename(name);
         }

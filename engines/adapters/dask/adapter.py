@@ -49,6 +49,12 @@ serve(
     },
     scope="anything",
     reads_whole=True,
+    option_names={
+        "textinputformat.record.delimiter": "linedelimiter",
+        "csv.skip": "skiprows",
+        "csv.skip-footer": "skipfooter",
+        "csv.comment": "comment",
+    },
     size_setting="blocksize",
     min_split_size=4,
     pace="process",

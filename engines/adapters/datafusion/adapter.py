@@ -56,6 +56,7 @@ serve(
     reads_whole=True,
     unordered=True,
     size_unit="count",
+    option_names={"csv.header": "has_header", "csv.comment": "comment", DELIMITER: "terminator"},
     size_setting="target_partitions",
     default_split_size=smallest_cut_file(),
 )

@@ -60,6 +60,7 @@ serve(
     rows=True,
     reads_whole=True,
     vouches_for_size=True,
+    option_names={"csv.header": "header", "csv.skip": "skip", "csv.comment": "comment"},
     size_setting="buffer_size",
     default_split_size=32_000_000,
     pace="process",

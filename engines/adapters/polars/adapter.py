@@ -33,6 +33,7 @@ serve(
     },
     # A line ends at LF, and a lone CR is data.
     lacks=["bzip2", "utf-16", "lone-cr"],
+    option_names={"csv.header": "has_header", "csv.skip": "skip_lines", "csv.comment": "comment_prefix"},
     rows=True,
     # The first read. Later ones grow to 512 KiB.
     default_split_size=32 * 1024,

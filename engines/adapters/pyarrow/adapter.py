@@ -43,6 +43,7 @@ serve(
     reads_whole=True,
     declines_short_sizes=True,
     refuses=["empty-file"],
+    option_names={"csv.skip": "skip_rows", "csv.multiline": "newlines_in_values"},
     size_setting="block_size",
     default_split_size=1 << 20,
 )

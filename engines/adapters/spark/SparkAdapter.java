@@ -65,7 +65,12 @@ public final class SparkAdapter {
             .with("binaryFile length", filter)
             .with("binaryFile modificationTime", filter)
             .with("binaryFile maxLength", filter);
+    Declaration names = new Declaration();
+    for (String[] pair : SparkInput.RENAMED) {
+      names = names.with(pair[0], pair[1]);
+    }
     return new Declaration()
+        .with("option-names", names)
         .with("reads", "splits")
         .with("confirms-by-jobs", true)
         .with("pace", "engine")

@@ -24,7 +24,7 @@ final class SparkInput implements OpenInput {
   static final String SPLIT_SIZE = "spark.sql.files.maxPartitionBytes";
 
   /** An input's options under the names that Spark has for them. The rest keep theirs. */
-  private static final String[][] RENAMED = {
+  static final String[][] RENAMED = {
     {"textinputformat.record.delimiter", "lineSep"},
     {"csv.header", "header"},
     {"csv.comment", "comment"},

@@ -38,6 +38,13 @@ pub fn resources_beside(folder: &Path) -> PathBuf {
 }
 
 impl Templates {
+    /// The flag of `replay` that writes a reproduction for this engine alone, if there is one.
+    pub fn flag(&self) -> Option<&'static str> {
+        let has_junit = self.engine.is_some_and(|engine| engine.sources.0.contains_key(JUNIT));
+        let has_script = self.values.iter().any(|(_, values)| values["source"].is_string());
+        has_script.then_some("--emit-script").or(has_junit.then_some("--emit-junit"))
+    }
+
     /// A variant is named `READER VARIANT`, so the longest reader name that it starts with is its own.
     fn of(&self, reader: &Subject) -> Option<&serde_json::Value> {
         let own = self.values.iter().filter(|(name, _)| reader.reader_name().starts_with(name));

@@ -204,7 +204,8 @@ impl Gate {
                 .notes
                 .push("To replay it, fill in each -D value. Reports leave them out, since one may be a secret.".into());
         }
-        finding.commands.push(("replay".into(), replay));
+        let emit = target.emit_flag.map(|flag| ("export".into(), format!("{replay} {flag} repro")));
+        finding.commands.extend([("replay".into(), replay)].into_iter().chain(emit));
         if let Some(pending) = pending {
             finding.commands.push(("accept".into(), self.accept_command()));
             pending.insert(path);

@@ -5,11 +5,11 @@ use super::story::Story;
 use super::{Judge, Observation};
 use crate::budgets::{MAX_LOCATED_BYTES, MAX_LOCATED_RECORDS, MAX_QUOTED_BYTES};
 use crate::error::Error;
-use crate::subject::Split;
+use crate::subject::{Split, Subject};
 use splitcheck_corpora::draft::Draft;
 use splitcheck_corpora::{Content, File, Format, Input, Visitor, options, repeats};
 use splitcheck_oracles::text::{counted, quoted};
-use splitcheck_oracles::{Digest, Excerpt, Key, Landmark, LandmarkKind, Place, Plan, Range, Witness, nearest};
+use splitcheck_oracles::{Digest, Excerpt, Key, Landmark, LandmarkKind, Options, Place, Plan, Range, Witness, nearest};
 
 const MAX_READS: usize = 12;
 const MAX_LANDMARKS: usize = 64;
@@ -54,9 +54,10 @@ pub(crate) fn describe(judge: &Judge, seen: &Observation, blamed: Option<u64>) -
     let expected_marks = seen.diff.as_ref().map_or(&[][..], |diff| &diff.expected);
     Ok(Witness {
         input_bytes: judge.input().bytes(),
-        layout: layout(judge)?,
+        layout: layout(judge)? + &suffix(judge.input()),
         content: content(judge.input()),
         options: options::shareable(&judge.input().options),
+        settings: settings(judge),
         injection: seen.injection,
         split_size: if let Plan::Size(size) = seen.plan { Some(size) } else { None },
         summary,
@@ -86,6 +87,20 @@ fn layout(judge: &Judge) -> Result<String, Error> {
     let blocks = draft.iter().flat_map(Draft::block_contents).filter(|bytes| !bytes.is_empty());
     let texts: Vec<_> = blocks.map(|bytes| quoted(&bytes)).collect();
     Ok(if texts.is_empty() { facts.layout.clone() } else { format!("{} of {}", facts.layout, texts.join(" ")) })
+}
+
+/// Engines tell compression by a file's name, so a reproduction needs that too.
+fn suffix(input: &Input) -> String {
+    let suffix = input.files[0].name.rsplit_once('.').filter(|_| input.is_compressed() && input.files.len() == 1);
+    suffix.map_or(String::new(), |(_, suffix)| format!(", named *.{suffix}"))
+}
+
+fn settings(judge: &Judge) -> Options {
+    let (Subject { declaration, variant, .. }, shared) = (judge.subject(), options::shareable(&judge.input().options));
+    let renamed =
+        |(key, value): (&String, &String)| (declaration.option_names.get(key).unwrap_or(key).clone(), value.clone());
+    let settings: Options = shared.iter().chain(variant).map(renamed).collect();
+    if settings == shared { Options::new() } else { settings }
 }
 
 /// The whole of a lone file as one expression, if that is short.

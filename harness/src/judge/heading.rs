@@ -22,14 +22,14 @@ const FEATURES: &[(Feature, &str, &[Feature])] = {
         (Preamble, "lines to skip", &[]),
         (Footer, "a footer", &[]),
         (QuotedNewlines, "quoted newlines", &[QuotedFields]),
-        (CrCrLf, "CR CR LF line ends", &[Crlf, LoneCr, Unterminated]),
+        (CrCrLf, "a CR CR LF", &[Crlf, LoneCr, Unterminated]),
         (LoneCr, "a lone CR", &[Unterminated]),
         (EmptyRecords, "an empty line", &[]),
         (EscapedFields, "an escaped quote", &[QuotedFields]),
         (QuotedFields, "quoted fields", &[]),
         (RaggedRows, "rows of unequal width", &[]),
-        (Unterminated, "no last terminator", &[]),
-        (Crlf, "CRLF line ends", &[]),
+        (Unterminated, "an unterminated last line", &[]),
+        (Crlf, "a CRLF", &[]),
         (EmptyFields, "an empty field", &[]),
         (PaddedFields, "space round a field", &[]),
         (MultiByte, "multi-byte characters", &[]),
@@ -173,7 +173,10 @@ fn particulars(judge: &Judge, witness: &Witness) -> Result<String, Error> {
         (delimiter == Some(false) && !is_named("custom"), "a custom delimiter"),
         (set.contains_key(options::MAX_LINE_LENGTH), "a maximum line length"),
         (options::flag(set, options::CSV_HEADER).unwrap_or_default(), "a header"),
-        (has_empty_block(input)?, "an empty block"),
+        (
+            has_empty_block(input)?,
+            if input.family() == LandmarkKind::Marker { "an empty stream" } else { "an empty block" },
+        ),
     ];
     let mut words: Vec<_> = of_options.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words).collect();
     for (feature, phrase, implied) in FEATURES {

@@ -171,12 +171,12 @@ impl<'a> Story<'a> {
                 ("read twice", story)
             }
             Anomaly::Invented => {
-                let truth = match self.judge.expected.holds_to_truth(&self.seen.plan).unwrap_or(true) {
-                    true if self.judge.expected.is_written => "is not a record of the file",
-                    true => "does not come from the plainer layout",
-                    false => "does not come from the file read whole",
+                let truth = match (&self.seen.plan, self.judge.expected.is_written) {
+                    (Plan::Unsplit, true) => "is not a record of the file",
+                    (Plan::Unsplit, false) => "does not come from the plainer layout",
+                    _ => "does not come when the file is read whole",
                 };
-                ("not in the file", format!("{actual} comes from {label}, and {truth}"))
+                ("extra", format!("{actual} comes from {label}, but {truth}"))
             }
             Anomaly::Reordered => ("out of order", format!("{label} returns {actual} where {expected} belongs")),
             Anomaly::WrongKey => {

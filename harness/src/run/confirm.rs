@@ -179,8 +179,8 @@ fn remarks(judge: &Judge, plan: &Plan, signature: &Signature) -> Result<Vec<Stri
         && let Some(layout) = judge.expected.other_layout()?
     {
         notes.push(format!(
-            "It takes no cut. The reader is held to what it returns for {}. If its records rightly depend on the \
-             layout, pass --truth unsplit.",
+            "The wanted records are those that the reader itself returns for {}. If they rightly depend on the layout, \
+             pass --truth unsplit.",
             layout.in_words()
         ));
     }

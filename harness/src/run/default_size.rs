@@ -21,26 +21,29 @@ pub(super) fn at_default_size(own: &Judge, seen: &Observation) -> Result<Option<
     let Some(size) = own.subject().declaration.default_split_size.filter(|_| seen.injection.is_none()) else {
         return Ok(None);
     };
-    let named = grouped(size);
+    let setting =
+        own.subject().declaration.size_setting.as_ref().filter(|_| own.subject().declaration.size_unit.is_none());
+    let named =
+        setting.map_or(format!("split size of {} bytes", grouped(size)), |key| format!("{key} of {}", grouped(size)));
     Ok(Some(match seen.plan {
-        Plan::Unsplit => "Yes: it takes no cut.".into(),
-        Plan::Size(failing) if failing == size => "Yes: this is the default size.".into(),
+        Plan::Unsplit => "Yes, it happens at default settings, since it takes no cut.".into(),
+        Plan::Size(failing) if failing == size => format!("Yes, it happens at the default {named}."),
         _ => match padded_to(size, own, seen)? {
             Padded::Fails(bytes) => {
                 format!(
-                    "Yes: it fails at the default size, {named}, with {} of plain rows in front.",
+                    "Yes, it happens at the default {named}, with {} of plain rows in front.",
                     counted(bytes, "byte")
                 )
             }
             Padded::Holds => {
-                format!("Not seen: a copy padded so that its cuts fall at the default size, {named}, is read rightly.")
+                format!("Not seen at the default {named}, with plain rows in front. Another file may still fail there.")
             }
-            Padded::NotRun => format!("Not known: this witness could not be padded to the default size, {named}."),
+            Padded::NotRun => format!("Not tried at the default {named}, since this file cannot be padded to it."),
         },
     }))
 }
 
-/// For a reader with no default size: a note, if the fault does not depend on the tiny splits of its witness.
+/// For a reader with no default size: a note on whether the fault depends on the tiny splits of its witness.
 pub(super) fn at_round_size(own: &Judge, seen: &Observation) -> Result<Option<String>, Error> {
     let declaration = &own.subject().declaration;
     let is_in_bytes = declaration.size_unit != Some(SizeUnit::Lines);
@@ -48,9 +51,17 @@ pub(super) fn at_round_size(own: &Judge, seen: &Observation) -> Result<Option<St
     {
         return Ok(None);
     }
-    let Padded::Fails(bytes) = padded_to(ROUND_SIZE, own, seen)? else { return Ok(None) };
-    let (size, filler) = (grouped(ROUND_SIZE), counted(bytes, "byte"));
-    Ok(Some(format!("It needs no tiny splits: split size {size} fails too, with {filler} of plain lines in front.")))
+    let size = grouped(ROUND_SIZE);
+    Ok(match padded_to(ROUND_SIZE, own, seen)? {
+        Padded::Fails(bytes) => Some(format!(
+            "It needs no tiny splits: split size {size} fails too, with {} of plain lines in front.",
+            counted(bytes, "byte")
+        )),
+        Padded::Holds => Some(format!(
+            "It may need short splits, or the file's start: split size {size} is right, with plain lines in front."
+        )),
+        Padded::NotRun => None,
+    })
 }
 
 fn padded_to(size: u64, own: &Judge, seen: &Observation) -> Result<Padded, Error> {

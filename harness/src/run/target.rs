@@ -18,6 +18,8 @@ pub struct Target {
     pub arguments: String,
     /// What follows its name in the names of its snapshots, where several subjects may share that name.
     pub qualifier: String,
+    /// The flag of `replay` that writes a reproduction which needs no splitcheck, if it has one.
+    pub emit_flag: Option<&'static str>,
 }
 
 impl Target {
@@ -26,7 +28,9 @@ impl Target {
         let declared = readers.into_iter().map(|reader| reader.declared(amendment)).collect::<Result<Vec<_>, _>>()?;
         let readers = declared.concat();
         match readers.len() {
-            1..=MAX_READERS => Ok(Self { readers, request, arguments: String::new(), qualifier: String::new() }),
+            1..=MAX_READERS => {
+                Ok(Self { readers, request, arguments: String::new(), qualifier: String::new(), emit_flag: None })
+            }
             count => Err(Error::Setup(format!("a subject has 1 to {MAX_READERS} readers and variants, not {count}"))),
         }
     }

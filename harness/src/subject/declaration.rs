@@ -55,6 +55,8 @@ pub struct Declaration {
     pub size_unit: Option<SizeUnit>,
     /// The setting through which its users choose a split size, for findings to name.
     pub size_setting: Option<String>,
+    /// What its users call the options of the corpora, for findings to name: `comment` for `csv.comment`.
+    pub option_names: BTreeMap<String, String>,
     /// A setting that must be given the number of splits as well, for that size to take effect.
     pub count_setting: Option<String>,
     /// Whether a size of 0 asks it for the input whole.

@@ -131,8 +131,8 @@ fn captions(read: &Read) -> [String; 3] {
     let complete = read.records.iter().map(|stretch| stretch.count).sum::<u64>() == read.count;
     match &read.failure {
         Some(failure) => [story::returned(read), failure.anomaly.to_string(), "!".into()],
-        None if read.count == 0 => ["nothing".into(), "none".into(), "0".into()],
-        None if complete => [texts.join(" "), counted(read.count, "record"), read.count.to_string()],
-        None => [story::returned(read), counted(read.count, "record"), read.count.to_string()],
+        None if read.count == 0 => ["nothing".into(), "none".into(), "-".into()],
+        None if complete => [texts.join(" "), counted(read.count, "record"), format!("x{}", read.count)],
+        None => [story::returned(read), counted(read.count, "record"), format!("x{}", read.count)],
     }
 }

@@ -103,16 +103,16 @@ pub(crate) fn finding_body(finding: &Finding, style: Style) -> String {
     let Facts { setting, fault, before, remarks } = story::finding_facts(finding);
     let (above, below) = ([setting, fault].concat(), [Vec::from_iter(before), remarks].concat());
     let commands: String = finding.commands.iter().map(command).collect();
-    let drawing = match (drawing::draw(&finding.witness, style), &finding.witness.reads[..]) {
-        // With no cut to draw, the two lists say more.
-        (_, [whole]) if finding.witness.cut.is_none() => {
-            labelled(&story::wanted_and_got(&finding.witness, whole), style)
-        }
-        (drawing, _) if drawing.is_empty() && finding.witness.total_reads <= MOST_LISTED_READS => {
-            listing(read_lines(&finding.witness), "  reads   ", style)
-        }
-        (drawing, _) => drawing,
-    };
+    let (witness, mut drawing) = (&finding.witness, labelled(&story::wanted_and_got(&finding.witness), style));
+    // One read of a file that is printed whole leaves nothing to draw.
+    if witness.total_reads != 1 || (witness.content.is_none() && drawing.is_empty()) {
+        drawing += &match drawing::draw(witness, style) {
+            drawn if drawn.is_empty() && witness.total_reads <= MOST_LISTED_READS => {
+                listing(read_lines(witness), "  reads   ", style)
+            }
+            drawn => drawn,
+        };
+    }
     [labelled(&above, style), drawing, labelled(&below, style), commands].concat()
 }
 
@@ -129,7 +129,7 @@ fn command((label, command): &(String, String)) -> String {
 /// One finding's heading, file and setting.
 pub fn brief(finding: &Finding, style: Style) -> String {
     let mut setting = story::finding_facts(finding).setting;
-    let left_out = if finding.witness.content.is_some() { ["default", "file"] } else { ["default"; 2] };
+    let left_out = if finding.witness.content.is_some() { ["default", "pieces", "file"] } else { ["default"; 3] };
     setting.retain(|(label, _)| !left_out.contains(label));
     title(finding, style) + &labelled(&setting, style)
 }
