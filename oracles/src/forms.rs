@@ -158,11 +158,16 @@ impl Finding {
             && (self.anomaly == other.anomaly || is_same_plan)
     }
 
-    /// Whether one reader fails on both in the same words.
+    /// Whether one reader fails on both in the same words. A hang or a crash costs too much to shrink far, so there
+    /// the witnesses tell little and its class is enough.
     fn has_error_of(&self, other: &Finding) -> bool {
-        let error = |witness: &Witness| witness.reads.iter().find_map(|read| read.failure.clone());
-        (&self.reader, self.anomaly, self.signature.cuts) == (&other.reader, Anomaly::Error, other.signature.cuts)
-            && error(&self.witness).is_some_and(|ours| !ours.message.is_empty() && Some(ours) == error(&other.witness))
+        let failure = |witness: &Witness| witness.reads.iter().find_map(|read| read.failure.clone());
+        let (Some(ours), Some(theirs)) = (failure(&self.witness), failure(&other.witness)) else { return false };
+        let is_alike = match ours.anomaly.is_hang_or_crash() {
+            true => (ours.anomaly, ours.class) == (theirs.anomaly, theirs.class),
+            false => !ours.message.is_empty() && ours == theirs,
+        };
+        is_alike && (&self.reader, self.signature.cuts) == (&other.reader, other.signature.cuts)
     }
 
     /// A fault at the edge of a buffer or a batch moves with each range's start, and garbles what lies there.

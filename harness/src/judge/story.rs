@@ -174,15 +174,23 @@ impl<'a> Story<'a> {
                 let truth = match (&self.seen.plan, self.judge.expected.is_written) {
                     (Plan::Unsplit, true) => "is not a record of the file",
                     (Plan::Unsplit, false) => "does not come from the plainer layout",
-                    _ => "does not come when the file is read whole",
+                    _ => "is extra to what the file gives when it is read whole",
                 };
-                ("extra", format!("{actual} comes from {label}, but {truth}"))
+                ("extra", format!("{actual} comes from {label}, and {truth}"))
             }
             Anomaly::Reordered => ("out of order", format!("{label} returns {actual} where {expected} belongs")),
             Anomaly::WrongKey => {
                 ("read under the wrong key", format!("{label} returns {actual} instead of {expected}"))
             }
-            _ => ("altered", format!("{label} returns {actual} instead of {expected}")),
+            _ => {
+                // A changed record must not draw the eye from others that are missing or repeated.
+                let (all, due) = (self.seen.reading.digest.count, self.seen.expected_digest.count);
+                let in_all = format!(", and {} in place of {}", counted(all, "record"), grouped(due));
+                (
+                    "altered",
+                    format!("{label} returns {actual} instead of {expected}{}", if all == due { "" } else { &in_all }),
+                )
+            }
         };
         (format!("{subject} {verdict}"), story, read)
     }
