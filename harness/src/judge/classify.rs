@@ -1,29 +1,17 @@
 //! Sorts one input's failing plans into classes: which cuts are to blame, and for what.
 
 use super::fairness::plain_bounds;
+use super::group::{FailureGroup, note_neighbours};
 use super::{Judge, WrongPlan, observe};
 use crate::budgets::MAX_TRACED;
 use crate::error::Error;
 use crate::subject::{Cuts, Staged};
-use splitcheck_corpora::{Feature, Format, Input, options};
+use splitcheck_corpora::{Feature, Format, options};
 use splitcheck_oracles::{
     Anomaly, FAR_OFFSET, FailureClass, FailureCount, Injection, Landmark, LandmarkKind, Options, Place, Plan, ROWS,
     SHORT_READS, SHORT_SIZE, SMALL_BUFFER, Site, UNTRACED, sites,
 };
 use std::collections::{BTreeMap, BTreeSet};
-
-/// The wrong plans of one input that are of one class, and the simplest of them.
-#[derive(Clone, Debug)]
-pub(crate) struct FailureGroup {
-    pub count: FailureCount,
-    /// The input that the plan cuts, if that is a padded copy of the one swept.
-    pub padded: Option<Input>,
-    pub plan: Plan,
-    pub injection: Injection,
-    /// The cuts to blame, and the split sizes that fail.
-    pub cuts: Vec<u64>,
-    pub sizes: Vec<u64>,
-}
 
 /// The one class of every failure that does not come again when its plan is run again.
 pub(crate) fn unstable() -> FailureClass {
@@ -68,47 +56,8 @@ pub(crate) fn classify(
         sorter.sort_simple(simple)?;
         rest.iter().try_for_each(|each| sorter.sort_complex(each))?;
     }
-    let all = sorter.groups.clone();
-    for group in &mut sorter.groups {
-        let causes = all.iter().filter(|cause| cause.spoils_reads_of(group));
-        group.count.beside = causes.map(|cause| cause.count.class.clone()).collect();
-        group.count.plans_beside = if group.count.beside.is_empty() { 0 } else { group.count.plans };
-    }
+    note_neighbours(&mut sorter.groups);
     Ok(sorter.groups)
-}
-
-impl FailureGroup {
-    /// Whether this fault is at work in the plans of `other`, so that what goes wrong there may be its doing.
-    fn spoils_reads_of(&self, other: &Self) -> bool {
-        let (own, theirs) = (&self.count.class, &other.count.class);
-        // A reader that returns too much does not thereby lose a record, nor does one that loses some repeat any.
-        let is_opposite = matches!(
-            (own.anomaly, theirs.anomaly),
-            (Anomaly::Duplicated | Anomaly::Invented, Anomaly::Lost) | (Anomaly::Lost, Anomaly::Duplicated)
-        );
-        own != theirs
-            && theirs.anomaly.changes_records()
-            && theirs.cuts > 0
-            && own.needs.is_subset(&theirs.needs)
-            && match own.cuts {
-                // The class of an error does not say where it happens.
-                1 if own.anomaly == Anomaly::Error => self.borders_on(other),
-                // Cuts are then held to a read that is itself wrong.
-                0 => own.anomaly.changes_records(),
-                // A fault that needs no landmark strikes at any cut.
-                1 | 2 => {
-                    own.anomaly.changes_records() && own.sites.is_empty() && own.cuts <= theirs.cuts && !is_opposite
-                }
-                _ => false,
-            }
-    }
-
-    /// Whether each stretch of cuts that `other` blames runs into one of this group's.
-    fn borders_on(&self, other: &Self) -> bool {
-        let (own, theirs) = (BTreeSet::from_iter(&self.cuts), Vec::from_iter(BTreeSet::from_iter(&other.cuts)));
-        let is_bordered = |run: &[&u64]| own.contains(&(run[0] - 1)) || own.contains(&(run[run.len() - 1] + 1));
-        !theirs.is_empty() && theirs.chunk_by(|a, b| **a + 1 == **b).all(is_bordered)
-    }
 }
 
 /// What digests tell of a failure. Of the plans that share these, one is read again to learn the exact anomaly.

@@ -20,7 +20,7 @@ fn check(edits: &[(&str, &str)], code: i32, phrase: &str) {
 #[test]
 #[ignore = "needs Python"]
 fn the_example_passes_and_fails_once_it_is_broken() {
-    check(&[], 0, "every range");
+    check(&[], 0, "pass");
     check(&[("start - 1", "start")], 1, "lost");
 }
 
