@@ -262,7 +262,7 @@ fn what_cannot_be_checked_gets_one_sentence() {
         ("check hadoop:3.3.4".into(), &[("PATH", empty), ("SPLITCHECK_CACHE", empty)], "install Maven"),
         ("check hadoop".into(), &[("PATH", empty)], "name a version"),
     ] {
-        let ran = project.run_with(&arguments, variables);
+        let ran = project.run_with(&format!("{arguments} --quiet"), variables);
         assert!(
             ran.code == 2 && ran.said.contains(advice) && ran.said.lines().count() == 1,
             "{arguments}\n{}",

@@ -51,7 +51,7 @@ fn breaking_the_example_reader_fails_its_build() {
     expect(true, "known: A line that starts");
 
     fs::write(project.join(READER), &right).unwrap();
-    expect(false, "fixed: duplicated");
+    expect(false, "fixed: A line that starts");
     accept();
     expect(true, "pass: no findings");
 

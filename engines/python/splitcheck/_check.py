@@ -99,7 +99,11 @@ def check(
     words += [f"-D{key}={_option(value)}" for key, value in (options or {}).items()]
     words += flags
 
-    results = run(reader, name, words, fork)
+    try:
+        results = run(reader, name, words, fork)
+    except SetupError as error:
+        _blame_unknown_keyword(declaration, error)
+        raise
     if os.environ.get(ACCEPT, "").lower() in ("1", "true", "yes") and _accept(results.findings):
         results = run(reader, name, words, fork)
     return _with_advice(results, fork)
@@ -135,6 +139,14 @@ def _reader(read_range: Subject | None, run_job: Function | None) -> Subject:
     raise TypeError("give read_range(path, start, end), run_job(path, size) or both; or else a Reader alone")
 
 
+def _blame_unknown_keyword(declaration: Mapping[str, object], error: SetupError) -> None:
+    """Only the command knows the keys of a declaration, and only this module knows the other keywords."""
+    for key in declaration:
+        if f"unknown field `{key.replace('_', '-')}`" in str(error):
+            keywords = ", ".join(["corpus", *(check.__kwdefaults__ or {})])
+            raise TypeError(f"{key!r} is neither a key of a declaration nor one of {keywords}") from error
+
+
 def _default_name(reader: object) -> str:
     """Each test has its own snapshots, since two may check one function in different ways."""
     while isinstance(reader, functools.partial):
@@ -167,7 +179,7 @@ def _accept(findings: list[Finding]) -> bool:
     """As `splitcheck accept`, but leaves alone what other tests have pending in the same folder."""
     pending = {each.snapshot for each in findings if each.snapshot and each.snapshot.suffix == ".new"}
     for path in pending:
-        path.replace(path.with_suffix(""))
+        print("accepted", path.replace(path.with_suffix("")))
     return bool(pending)
 
 
@@ -175,4 +187,7 @@ def _with_advice(results: Results, fork: bool) -> Results:
     failing = [each for each in results.findings if each.status != "known"]
     advice = [_FORK_ADVICE] * (fork and any(each.anomaly == "hang" for each in failing))
     advice += [_ACCEPT_ADVICE] * any(each.snapshot for each in failing)
+    advice += [
+        f"They are in {folder}" for folder in {each.snapshot.absolute().parent for each in failing if each.snapshot}
+    ]
     return dataclasses.replace(results, output="\n".join([results.output, *advice]))
