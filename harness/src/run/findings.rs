@@ -83,7 +83,8 @@ impl<'a> Explainer<'a> {
         // Only the end tells if errors mean the wrong corpus, and which read was the first to be unstable.
         let must_wait = |class: &FailureClass| class.anomaly == Anomaly::Unstable || class.is_unreadable();
         let is_due = |class: &FailureClass| {
-            !(stage == Stage::Sweeping && must_wait(class)) && !self.accepted.iter().any(|known| known.covers(class))
+            let waits = stage == Stage::Sweeping && must_wait(class);
+            !waits && !self.accepted.iter().any(|known| known.covers(class))
         };
         let failures = rows.iter().flat_map(|each| each.row.failures.iter().map(|count| (&each.row.case[..], count)));
         let failures: Vec<_> = failures.filter(|(_, count)| is_due(&count.class)).collect();
