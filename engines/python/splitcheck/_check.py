@@ -144,7 +144,7 @@ def _blame_unknown_keyword(declaration: Mapping[str, object], error: SetupError)
     for key in declaration:
         if f"unknown field `{key.replace('_', '-')}`" in str(error):
             keywords = ", ".join(["corpus", *(check.__kwdefaults__ or {})])
-            raise TypeError(f"{key!r} is neither a key of a declaration nor one of {keywords}") from error
+            raise SetupError(f"{key!r} is neither a key of a declaration nor one of {keywords}") from error
 
 
 def _default_name(reader: object) -> str:

@@ -121,11 +121,11 @@ def test_a_listed_case_is_skipped_only_if_it_holds_nothing_to_read(tmp_path: Pat
 
 
 def test_mistakes_are_named(tmp_path: Path) -> None:
-    with pytest.raises(TypeError, match=r"'seed' is neither .* seeds"):
+    with pytest.raises(splitcheck.SetupError, match=r"'seed' is neither .* seeds"):
         splitcheck.check(lines, seed=3, snapshots=tmp_path)
     with pytest.raises(splitcheck.SetupError, match="txet"):
         splitcheck.cases("txet")
-    with pytest.raises(TypeError, match="lax"):
+    with pytest.raises(splitcheck.SetupError, match="lax"):
         splitcheck.check(lines, lax=["bom"], **small(tmp_path))
 
 
